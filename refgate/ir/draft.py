@@ -1,0 +1,88 @@
+"""A document as assembled: what the verifiers check and the gate publishes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from refgate.ir.finding import Finding
+from refgate.ir.page import Aside, Page, Word
+from refgate.ir.region import Region
+
+Ordinal = tuple[int | str, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Span:
+    """A part before the gate: its text, and the words behind it."""
+
+    text: str
+    words: list[Word]  # in reading order; a word that was split stands here as its piece
+    regions: list[Region]
+    lossy: bool = False
+
+
+class Kind(StrEnum):
+    """What the entries of a series are."""
+
+    ANSWERS = "answers"
+    PROVISIONS = "provisions"
+    CODES = "codes"
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """An entry before the gate."""
+
+    id: str  # from the place of its key, so a repair elsewhere does not change it
+    series: str
+    key: Span  # `text` is composed with its parents; the words are its own label, as printed
+    ordinal: Ordinal = ()  # of its own label: (3, 1, 4) for 3.1.4, (2,) for (b); () for a word
+    run: int = 0  # drafts that count upward together share it; 0 where keys do not count
+    scope: list[str] = field(default_factory=list)
+    parent: Draft | None = None
+    title: Span | None = None
+    value: Span | None = None
+    explanation: Span | None = None
+    fields: dict[str, Span] = field(default_factory=dict)
+    echoes: list[Span] = field(default_factory=list)  # the value as printed in other places
+    tabular: bool = False  # read from a row of a table or a grid
+
+    def parts(self) -> Iterator[tuple[str, Span]]:
+        """Each part that it has, under the name that findings use."""
+        yield "key", self.key
+        for name in ("title", "value", "explanation"):
+            if span := getattr(self, name):
+                yield name, span
+        yield from self.fields.items()
+
+    @property
+    def regions(self) -> list[Region]:
+        """The regions of all its parts."""
+        return [region for _, span in self.parts() for region in span.regions]
+
+
+@dataclass(slots=True, eq=False)
+class Series:
+    """A family of keys that was considered, with the verdict on it."""
+
+    name: str
+    kind: Kind
+    accepted: bool
+    why: str  # in words, for `refgate inspect`
+    keys: list[Region]
+    strength: float = 1.0  # of the evidence that its keys are entries, in a few fixed steps
+    counts: bool = True  # its keys go up one by one, so a gap means something
+
+
+@dataclass(slots=True, eq=False)
+class Document:
+    """Everything that was made of the pages."""
+
+    pages: list[Page]  # as read, before furniture and footnotes were set aside
+    title: str | None = None
+    series: list[Series] = field(default_factory=list)
+    drafts: list[Draft] = field(default_factory=list)  # in reading order, parents first
+    asides: list[Aside] = field(default_factory=list)  # the pages' own, and all the others
+    doubts: list[Finding] = field(default_factory=list)  # what the inference could not settle

@@ -1,0 +1,61 @@
+"""A user's overrides to the inference."""
+
+import re
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+Column = int | str
+
+
+class SeriesRule(BaseModel):
+    """What a person knows about one series."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    match: str = Field(description="The series' inferred name, as `refgate inspect` prints it.")
+    name: str | None = Field(default=None, min_length=1, description="The name to publish.")
+    accept: bool | None = Field(default=None, description="Whether its keys are entries.")
+    key_column: Column | None = Field(default=None, description="A header, or a number from 1.")
+    value_column: Column | None = Field(default=None, description="The column of the value.")
+    explanation_column: Column | None = Field(default=None, description="That of the explanation.")
+    title_column: Column | None = Field(default=None, description="That of the title.")
+
+    @field_validator("key_column", "value_column", "explanation_column", "title_column")
+    @classmethod
+    def _counts_from_one(cls, column: Column | None) -> Column | None:
+        if isinstance(column, int) and column < 1:
+            raise ValueError("columns count from 1")
+        return column
+
+
+class Profile(BaseModel):
+    """Overrides for one publisher's documents. The empty profile overrides nothing."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    key_pattern: str | None = Field(
+        default=None,
+        description="A regular expression. Series whose keys match it in full are the entries.",
+    )
+    value_labels: tuple[str, ...] = Field(default=(), description="More words that name a value.")
+    explanation_labels: tuple[str, ...] = Field(
+        default=(), description="More words that name an explanation."
+    )
+    series: tuple[SeriesRule, ...] = Field(default=(), description="Rules for single series.")
+
+    @field_validator("key_pattern")
+    @classmethod
+    def _compiles(cls, pattern: str | None) -> str | None:
+        try:
+            re.compile(pattern or "")
+        except re.error as error:
+            raise ValueError(f"not a regular expression: {error}") from error
+        return pattern
+
+    def rule_for(self, series: str) -> SeriesRule:
+        """All that the profile says about a series; a later rule wins over an earlier one."""
+        said: dict[str, object] = {"match": series}
+        for rule in self.series:
+            if rule.match == series:
+                said |= rule.model_dump(exclude_none=True)
+        return SeriesRule.model_validate(said)

@@ -1,0 +1,24 @@
+"""How verifiers and repair see the PDF."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+from refgate.ir.page import Word
+from refgate.ir.region import Region
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class PageSource(Protocol):
+    """The pages of one open document."""
+
+    def render(self, region: Region, dpi: int) -> NDArray[np.uint8]:
+        """The region as displayed, in shades of grey."""
+        ...
+
+    def reread(self, region: Region) -> list[Word]:
+        """The region's words according to the second reader."""
+        ...
