@@ -1,0 +1,1 @@
+"""Storage: the SQLite store, batch runs and the published files."""
