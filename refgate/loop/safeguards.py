@@ -1,0 +1,93 @@
+"""What the gate never approves, even if no verifier has said so."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from refgate.ir.draft import Document, Draft, Span
+from refgate.ir.finding import Code, Finding, Level
+from refgate.ir.page import Why
+from refgate.loop.confidence import ENOUGH
+
+UNREADABLE = re.compile("[\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
+
+
+def safeguards(document: Document, findings: Sequence[Finding]) -> list[Finding]:
+    """The doubts that the findings leave out."""
+    return [
+        *doubtful_parts(document, findings),
+        *doubtful_headings(document),
+        *weak_series(document, findings),
+    ]
+
+
+def doubtful_parts(document: Document, findings: Sequence[Finding]) -> Iterator[Finding]:
+    """A part with an unreadable character or a word in doubt, on which no finding is open."""
+    flagged = {(draft, finding.part) for finding in findings for draft in finding.drafts}
+    for draft in document.drafts:
+        for name, span in draft.parts():
+            if (draft.id, name) not in flagged and (finding := doubt_in(draft, name, span)):
+                yield finding
+
+
+def doubt_in(draft: Draft, name: str, span: Span) -> Finding | None:
+    """Nothing decides on a lossy text, so a doubt in it does no harm; a key is always used."""
+    doubted = [word for word in span.words if word.doubt]
+    if UNREADABLE.search(span.text):
+        doubted = [word for word in span.words if UNREADABLE.search(word.text)]
+        message = "Some characters have codes that stand for no known letter."
+    elif doubted and (name == "key" or not span.lossy):
+        message = f"“{doubted[0].text}” is in doubt: {(doubted[0].doubt or '').rstrip('.')}."
+    else:
+        return None
+    return Finding(
+        code=Code.UNREADABLE_TEXT,
+        message=message,
+        regions=[word.region for word in doubted] or span.regions,
+        drafts=[draft.id],
+        part=name,
+        question=f"What does the {name} of {draft.key.text} say?",
+    )
+
+
+def doubtful_headings(document: Document) -> Iterator[Finding]:
+    """An entry is no surer than its scope: a misread heading would file it under another."""
+    headings = (Why.HEADING, Why.TABLE_HEADER)
+    doubted = [w for a in document.asides if a.why in headings for w in a.words if w.doubt]
+    if not doubted:
+        return
+    under: dict[str, list[Draft]] = defaultdict(list)
+    for draft in document.drafts:
+        for heading in draft.scope:
+            under[heading].append(draft)
+    for heading, drafts in under.items():
+        last = drafts[-1].key.words[0].page if drafts[-1].key.words else 0
+        tokens = heading.split()
+        if words := [word for word in doubted if word.text in tokens and word.page <= last]:
+            yield Finding(
+                code=Code.UNREADABLE_TEXT,
+                message=f"The heading “{heading}” is in doubt: {words[0].doubt}.",
+                regions=[word.region for word in words],
+                level=Level.REGION,
+                drafts=[draft.id for draft in drafts],
+                question=f"Does this heading say “{heading}”?",
+            )
+
+
+def weak_series(document: Document, findings: Sequence[Finding]) -> Iterator[Finding]:
+    """One question for a series whose keys may not be entries, unless one is asked already."""
+    asked = {d for finding in findings if finding.level is Level.SERIES for d in finding.drafts}
+    for series in document.series:
+        if series.accepted and series.strength < ENOUGH:
+            drafts = [d for d in document.drafts if d.series == series.name and d.id not in asked]
+            if drafts:
+                yield Finding(
+                    code=Code.LOW_CONFIDENCE,
+                    message=f"There is little evidence for the series “{series.name}”.",
+                    regions=drafts[0].regions,
+                    level=Level.SERIES,
+                    drafts=[draft.id for draft in drafts],
+                    question=f"Are {drafts[0].key.text} and the keys like it entries?",
+                )

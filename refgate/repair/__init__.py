@@ -1,0 +1,1 @@
+"""Proposals for flagged regions, and the clients of the models that make them."""
