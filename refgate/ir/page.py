@@ -48,6 +48,7 @@ class Word:
     origin: Origin = Origin.TEXT_LAYER
     doubt: str | None = None  # why its text may not be what the page shows
     notes: tuple[str, ...] = ()  # the footnotes whose marks followed it
+    glyphs: tuple[str, ...] = ()  # if a code is in doubt: each character's glyph, "" where sound
 
     @property
     def region(self) -> Region:
@@ -61,7 +62,11 @@ class Word:
         head = replace(
             self, text=self.text[:at], x1=x, edges=self.edges[:at], spaced=False, notes=()
         )
-        return head, replace(self, text=self.text[at:], x0=x, edges=self.edges[at:], glued=True)
+        tail = replace(self, text=self.text[at:], x0=x, edges=self.edges[at:], glued=True)
+        if self.glyphs:
+            for piece, glyphs in ((head, self.glyphs[:at]), (tail, self.glyphs[at:])):
+                piece.glyphs, piece.doubt = (glyphs, self.doubt) if any(glyphs) else ((), None)
+        return head, tail
 
 
 class Rule(NamedTuple):
