@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel, Field
 
+from refgate.ir.errors import ErrorType
 from refgate.ir.region import Region
 
 
@@ -13,15 +14,6 @@ class StepStatus(StrEnum):
     SUCCESS = "success"
     WARNING = "warning"
     ERROR = "error"
-
-
-class ErrorType(StrEnum):
-    """The class of a failure, which decides what happens next."""
-
-    TRANSIENT = "transient"  # a few retries with back-off
-    RECOVERABLE = "recoverable"  # the next tool
-    USER_FIXABLE = "user_fixable"  # a question for a person
-    FATAL = "fatal"  # the run stops with its cause
 
 
 class Stop(StrEnum):

@@ -1,0 +1,31 @@
+"""What a damaged or cut-off file may have lost."""
+
+from __future__ import annotations
+
+from refgate.ir.draft import Document
+from refgate.ir.finding import Code, Finding, Level
+from refgate.ir.region import Region
+
+DAMAGED = "The file is damaged or cut off, so some of its content may be missing."
+
+
+def lost_content(document: Document) -> Finding:
+    """The blank pages, and each entry that stands last before one or before the end."""
+    pages = document.pages
+    blank = [page for page in pages if not page.words]
+    gaps = {page.number for page in blank} | {pages[-1].number + 1}
+    last_on = {r.page: draft for draft in document.drafts for r in draft.regions}
+    exposed = []
+    for page, last in last_on.items():
+        draft = last if page + 1 in gaps else None
+        while draft:
+            exposed.append(draft.id)
+            draft = draft.parent
+    return Finding(
+        code=Code.DAMAGED_FILE,
+        message=DAMAGED,
+        regions=[Region.at(p.number, 0, 0, p.width, p.height) for p in blank or pages[-1:]],
+        level=Level.DOCUMENT,
+        drafts=list(dict.fromkeys(exposed)),
+        question="Is this the whole document? If not, get the file again and ingest it.",
+    )

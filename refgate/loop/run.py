@@ -1,0 +1,132 @@
+"""One document from bytes to a gated result. Nothing here touches storage."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+
+from refgate.ingest.build import build_document
+from refgate.ingest.read.pdf import Pdf, open_pdf
+from refgate.ir.errors import DocumentError, EmptyFileError
+from refgate.ir.page import Page
+from refgate.ir.record import DocumentRecord, Status, document_id
+from refgate.ir.result import Result, SeriesVerdict
+from refgate.ir.run import Stop
+from refgate.loop import stages
+from refgate.loop.account import set_aside, word_counts
+from refgate.loop.damage import DAMAGED, lost_content
+from refgate.loop.failure import failed
+from refgate.loop.gate import Gated, gate
+from refgate.loop.identity import Identity
+from refgate.loop.options import Options
+from refgate.loop.outcome import Outcome
+from refgate.loop.steps import Steps, counted
+from refgate.verifiers import verify
+
+OnPage = Callable[[int, int], None]  # pages done, pages to do
+
+# Words live to the end of the run and form no cycles; at the default of 700 new objects,
+# the collector would look at each of them many times.
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
+
+def run_document(
+    data: bytes, name: str, options: Options | None = None, on_page: OnPage | None = None
+) -> Result:
+    """Read, assemble, verify, repair and gate. A file that cannot be read gives `failed`."""
+    options = options or Options()
+    checksum = sha256(data).hexdigest()
+    steps = Steps(name)
+    try:
+        with rare_collections(), open_pdf(data, options.password, options.limits) as pdf:
+            outcome = settle(pdf, read(pdf, options, on_page), options, steps)
+            return publish(pdf, outcome, name, checksum, steps)
+    except DocumentError as error:
+        return failed(name, checksum, error, steps)
+
+
+def read(pdf: Pdf, options: Options, on_page: OnPage | None) -> list[Page]:
+    """The pages that were asked for."""
+    numbers = [
+        number
+        for number in range(1, pdf.page_count + 1)
+        if options.pages is None or number in options.pages
+    ]
+    if not numbers:
+        has = counted(pdf.page_count, "page")
+        raise EmptyFileError(f"The file has {has}, and none of those that were asked for.")
+    pages = []
+    for number in numbers:
+        pages.append(pdf.read(number))
+        if on_page:
+            on_page(len(pages), len(numbers))
+    return pages
+
+
+def settle(pdf: Pdf, pages: list[Page], options: Options, steps: Steps) -> Outcome:
+    """The document and the findings that remain open."""
+    steps.add("read", stages.of_reading(pages, DAMAGED if pdf.damaged else None))
+    document = build_document(pages, options.profile)
+    steps.add("assemble", stages.of_assembly(document))
+    findings = verify(document, pdf)
+    steps.add("verify", stages.of_verifying(findings))
+    return Outcome(document, findings)
+
+
+def publish(pdf: Pdf, outcome: Outcome, name: str, checksum: str, steps: Steps) -> Result:
+    """Gate the document, and put all that is known of it into the published types."""
+    document = outcome.document
+    findings = [*outcome.findings, lost_content(document)] if pdf.damaged else outcome.findings
+    identity = Identity(name, document_id(checksum))
+    gated = gate(document, findings, identity, outcome.tried)
+    counts = word_counts(document)
+    counts.approved, counts.held = len(gated.approved), len(gated.held)
+    counts.review_items = len(gated.review)
+    counts.repairs = sum(proposal.accepted for proposal in outcome.proposals)
+    aside = set_aside(document)
+    stop = outcome.stop if gated.review else Stop.VERIFIED
+    steps.add("gate", stages.of_gating(gated, stop))
+    return Result(
+        record=DocumentRecord(
+            document_id=identity.document_id,
+            document=name,
+            paths=[name],
+            sha256=checksum,
+            title=document.title or pdf.title,
+            pages=pdf.page_count,
+            pages_read=len(document.pages),
+            counts=counts,
+            error=DAMAGED if pdf.damaged else None,
+            status=Status.PARTIAL if pdf.damaged else status_of(gated),
+        ),
+        approved=gated.approved,
+        held=gated.held,
+        review=gated.review,
+        order=gated.order,
+        findings=gated.findings,
+        series=[SeriesVerdict.model_validate(s, from_attributes=True) for s in document.series],
+        set_aside=aside,
+        proposals=outcome.proposals,
+        run=steps.end(stop),
+        replies=outcome.replies,
+    )
+
+
+def status_of(gated: Gated) -> Status:
+    """How far a sound file got."""
+    if gated.review:
+        return Status.NEEDS_REVIEW
+    return Status.COMPLETE if gated.approved else Status.NO_ENTRIES
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Run the garbage collector seldom."""
+    before = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
