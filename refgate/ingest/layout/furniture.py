@@ -1,0 +1,271 @@
+"""Running headers, running footers and page numbers.
+
+Lines are peeled from the top and from the foot of the pages. Lines at one distance from the edge
+form a slot, and a slot is furniture if it repeats or carries the page number. Peeling a page
+stops at its first line of content.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from statistics import median
+
+from refgate.ingest.layout.strips import phrases, strips, wording
+from refgate.ir.page import PICTURE, Page, Word
+
+BAND = 0.17  # the share of the page's height in which a header or footer can stand
+RIM = 0.1  # this near the edge, a line is outside the text of nearly any page
+DEPTH = 5  # the most lines in one header or footer
+APART = 2.5  # times the size: a wider gap separates the parts of a header, or cells
+CLEAR = 1.7  # times the size: baselines further apart than this are not one paragraph
+HEAD_ROOM = 3.0  # times the size: a table's first row is no further than this below its header
+MOST = 0.6  # the share of a slot's lines that must agree
+LARGE = 1.15  # times the size of the text: a heading
+NEAR = (-2, -1, 1, 2)  # mirrored pages repeat every second page
+
+NUMBER = re.compile(r"\d{1,6}|\b(?:x{0,3}(?:ix|iv|vi{0,3}|i{1,3})|x{1,3})\b")
+PAGE_WORD = r"(?:\b(?:page|pg|p|seite|página|pagina|blz|str)\b\.?|페이지|쪽|면|ページ|頁|页)"
+FOLIO = re.compile(
+    rf"(?:{PAGE_WORD} ?)?[-–—\[]? ?#(?: ?(?:/|of|von|de|sur) ?#)? ?[-–—\]]?(?: ?{PAGE_WORD})?", re.I
+)
+NAMED_FOLIO = re.compile(rf"{PAGE_WORD}:? ?#|# ?{PAGE_WORD}|# ?(?:/|of) ?#|[|•·] ?#|# ?[|•·]", re.I)
+ROMAN = {"i": 1, "v": 5, "x": 10}
+
+
+@dataclass(slots=True, eq=False)
+class Edge:
+    """A line near the top or the foot of a page."""
+
+    page: Page
+    top: bool
+    words: list[Word]
+    inner: "Edge | None" = None  # the next line toward the middle
+    parts: list[list[Word]] = field(init=False)
+    texts: list[str] = field(init=False)
+    size: float = field(init=False)
+    depth: float = field(init=False)
+    folio: int | None = None  # which part holds the page number
+
+    def __post_init__(self) -> None:
+        self.parts = phrases(self.words, APART)
+        self.texts = [wording(part) for part in self.parts]
+        lead = max(self.words, key=lambda word: len(word.text))
+        self.size = lead.style.size
+        self.depth = lead.baseline if self.top else self.page.height - lead.baseline
+
+    @property
+    def room(self) -> float:
+        """The distance to the next line inward, in sizes."""
+        if not self.inner:
+            return float("inf")
+        return (self.inner.depth - self.depth) / max(self.size, self.inner.size, 1)
+
+    @property
+    def names(self) -> list[str]:
+        """Its parts, with the page number masked."""
+        return [NUMBER.sub("#", t) if n == self.folio else t for n, t in enumerate(self.texts)]
+
+
+def running_text(pages: list[Page], body: float) -> Iterator[Word]:
+    """The words of headers, footers and page numbers."""
+    by_number = {page.number: page for page in pages}
+    for top in (True, False):
+        slots = slots_of([edge for page in pages for edge in edges_of(page, top)])
+        running = [lines for slot in slots if (lines := running_lines(slot, body))]
+        taken = peel(slots, {edge for lines in running for edge in lines})
+        for lines in running:
+            peeled = [edge for edge in lines if edge in taken]
+            kept = set(titles(peeled, body, by_number)) if top else set()
+            yield from (word for edge in peeled for word in edge.words if word not in kept)
+    yield from logos(pages)
+
+
+def edges_of(page: Page, top: bool) -> list[Edge]:
+    """The lines that could be furniture, from the edge inward."""
+    limit = page.height * (BAND if top else 1 - BAND)
+    if top:
+        near = [word for word in page.words if word.baseline < limit]
+    else:
+        near = [word for word in page.words if word.baseline > limit]
+    lines = strips(word for word in near if not word.turn and word.text != PICTURE)
+    edges = [Edge(page, top, line) for line in lines[:: 1 if top else -1][: DEPTH + 1]]
+    for outer, inner in zip(edges, edges[1:], strict=False):  # noqa: RUF007
+        outer.inner = inner
+    return edges[:DEPTH]
+
+
+def slots_of(edges: list[Edge]) -> list[list[Edge]]:
+    """Lines of one size at one distance from the edge, in page order; outermost slots first."""
+    slots: list[list[Edge]] = []
+    latest: dict[int, list[Edge]] = {}
+    for edge in sorted(edges, key=lambda edge: edge.depth):
+        slot = latest.get(round(edge.size))
+        if not slot or edge.depth - slot[0].depth > edge.size / 3:
+            slot = latest[round(edge.size)] = []
+            slots.append(slot)
+        slot.append(edge)
+    return [sorted(slot, key=lambda edge: edge.page.number) for slot in slots]
+
+
+def peel(slots: list[list[Edge]], running: set[Edge]) -> set[Edge]:
+    """The running lines that have no content between them and the edge."""
+    blocked: set[Edge | None] = set()
+    for edge in sorted((edge for slot in slots for edge in slot), key=lambda edge: edge.depth):
+        stray = edge.depth < RIM * edge.page.height and edge.inner and edge.inner.folio is not None
+        if edge in blocked or (edge not in running and not stray):
+            blocked.add(edge.inner)
+    return running - blocked
+
+
+def running_lines(slot: list[Edge], body: float) -> list[Edge]:
+    """The lines of a slot that are furniture."""
+    on = {edge.page.number: edge for edge in slot}
+    around = {edge: [on[n] for d in NEAR if (n := edge.page.number + d) in on] for edge in slot}
+    counts = {edge: page_counts(edge, body) for edge in slot}
+    for edge in slot:
+        theirs = {count for other in around[edge] for count in counts[other]}
+        edge.folio = next((n for count, n in counts[edge].items() if count in theirs), None)
+    names = {edge: sorted(edge.names) for edge in slot}
+    same = {edge for edge in slot if any(names[edge] == names[other] for other in around[edge])}
+    numbered = {e for e in slot if e.folio is not None and (e in same or e.room > CLEAR)}
+    if len(numbered) >= MOST * len(slot):
+        return [edge for edge in slot if edge in numbered or edge in same or is_folio(edge)]
+    if len(same) >= MOST * len(slot) and is_set_off([e for e in slot if e in same], body):
+        texts = {text for edge in same for text in edge.texts}
+        return [edge for edge in slot if texts.intersection(edge.texts)]
+    return [edge for edge in slot if is_folio(edge)]
+
+
+def page_counts(edge: Edge, body: float) -> dict[tuple[str, int], int]:
+    """The part of each number that could count pages, by its wording and its lead on the page."""
+    found = {}
+    for n, text in enumerate(edge.texts):
+        if 0 < n < len(edge.texts) - 1 and len(edge.texts) > 3:
+            continue
+        shape, count = NUMBER.subn("#", text)
+        if count and not could_be_key(edge, n, shape, body):
+            kind = "#" if NAMED_FOLIO.search(shape) else "".join(sorted(shape.split()))
+            found |= {(kind, value_of(m) - edge.page.number): n for m in NUMBER.findall(text)}
+    return found
+
+
+def could_be_key(edge: Edge, part: int, shape: str, body: float) -> bool:
+    """With one entry to a page, "Question 7" and "7." keep step with the pages too."""
+    if NAMED_FOLIO.search(shape) or edge.size < body / LARGE:
+        return False
+    first = edge.parts[part][0]
+    if FOLIO.fullmatch(shape):
+        stressed = first.style.bold or edge.size > LARGE * body
+        return edge.top and stressed and first.x0 < edge.page.width / 4 and edge.room < HEAD_ROOM
+    if edge.top and part == 0:
+        return edge.size >= body or first.style.bold or len(shape.split()) <= 2
+    return edge.depth > RIM * edge.page.height
+
+
+def value_of(numeral: str) -> int:
+    """The number that digits or a small Roman numeral stand for."""
+    if numeral.isdecimal():
+        return int(numeral)
+    return sum(ROMAN[letter] for letter in numeral) - 2 * numeral.endswith(("iv", "ix"))
+
+
+def is_folio(edge: Edge) -> bool:
+    """Whether a line shows by itself that it numbers the page, as it must on a lone page."""
+    if edge.room < CLEAR or edge.depth > RIM * edge.page.height:
+        return False
+    shapes = [NUMBER.sub("#", text) for text in edge.texts]
+    if shapes == ["#"]:
+        return not edge.top and edge.room > HEAD_ROOM and edge.words[0].x0 > edge.page.width / 3
+    return any(
+        FOLIO.fullmatch(shape) and (len(shapes) == 1 or re.search(PAGE_WORD, shape, re.I))
+        for shape in shapes
+    )
+
+
+def is_set_off(lines: list[Edge], body: float) -> bool:
+    """Whether lines that repeat are outside the text, unlike a table's header or a label."""
+    sample = lines[:: 1 + len(lines) // 8]
+    if 2 * sum(map(heads_table, sample)) >= len(sample):
+        return False
+    first = lines[0]
+    if first.size < body / LARGE or first.depth < RIM * first.page.height:
+        return first.size < body or median(map(room_after_repeats, sample)) > CLEAR
+    # In the text's own size and area, only a long run of pages tells a header from a label.
+    return len(lines) > 3 and len(first.words) > 2 and median(e.room for e in sample) > CLEAR
+
+
+def room_after_repeats(edge: Edge) -> float:
+    """The widest gap that follows the line within the rim, where a header of several ends."""
+    inner = edge.inner
+    if inner and inner.depth < RIM * edge.page.height:
+        return max(edge.room, room_after_repeats(inner))
+    return edge.room
+
+
+def heads_table(edge: Edge) -> bool:
+    """Whether the line is a row: ruled into cells, or with cells lined up next to it."""
+    first, last, inner = edge.words[0], edge.words[-1], edge.inner
+    crossing = [r for r in edge.page.upright if r.start < first.baseline - 1 < r.end]
+    if any(first.x0 < rule.at < last.x1 for rule in crossing) or len(crossing) > 2:
+        return True
+    if not inner or not edge.top or edge.room > HEAD_ROOM or len(edge.parts) < 2:
+        return False
+    starts = [cell[0].x0 for cell in phrases(inner.words, 0.8)]
+    aligned = sum(any(abs(part[0].x0 - x) < edge.size for x in starts) for part in edge.parts)
+    return aligned > 1 or len(edge.parts) > 3 or first.style.bold
+
+
+def titles(lines: list[Edge], body: float, pages: dict[int, Page]) -> Iterator[Word]:
+    """The parts of a header that are content: a title, or a section named nowhere else.
+
+    Each is kept on the page where it first appears, where it reads as a heading.
+    """
+    seen: dict[str, list[int]] = defaultdict(list)
+    for edge in lines:
+        for name in edge.names:
+            seen[name].append(edge.page.number)
+    for edge in lines:
+        here = edge.page.number
+        for n, (name, part) in enumerate(zip(edge.names, edge.parts, strict=True)):
+            on = seen[name]
+            if n == edge.folio or here - 1 in on or here - 2 in on:
+                continue
+            if on[1:] and on[0] <= lines[0].page.number + 1 and on[-1] >= lines[-1].page.number - 1:
+                if here == on[0] == min(pages) and edge.size > LARGE * body:
+                    yield from part
+            elif len(lines) > 1 and not is_echo(name, edge, pages):
+                yield from part
+
+
+def is_echo(name: str, edge: Edge, pages: dict[int, Page]) -> bool:
+    """Whether a header only repeats a heading or a key from this page or one just before."""
+    wanted = re.findall(r"\w+", name.casefold())
+    rarest = max(wanted, key=len, default="")
+    for number in range(edge.page.number, edge.page.number - 3, -1):
+        words = pages[number].words if number in pages else []
+        words = [word for word in words if word.baseline > edge.depth + edge.size]
+        levels = {
+            word.baseline for word in words if wanted[-1:] and wanted[-1] in word.text.lower()
+        }
+        levels |= {word.baseline for word in words if rarest in word.text.casefold()}
+        for strip in strips(word for word in words if word.baseline in levels):
+            for phrase in phrases(strip, APART):
+                found = re.findall(r"\w+", wording(phrase).casefold())
+                shared = [token for token in wanted if token in found]
+                if shared == wanted or (len(shared) == len(found) > 0 and rarest in shared):
+                    return True
+    return not wanted
+
+
+def logos(pages: list[Page]) -> Iterator[Word]:
+    """Pictures at one place in the rim of most pages."""
+    places: dict[tuple[int, ...], list[Word]] = defaultdict(list)
+    for page in pages:
+        for word in [word for word in page.words if word.text == PICTURE]:
+            depth = min(word.y0, page.height - word.y1) / page.height
+            if depth < RIM and word.y1 - word.y0 < RIM * page.height:
+                places[round(word.x0), round(word.x1), round(word.y0)].append(word)
+    for words in places.values():
+        if len(words) > max(1, len(pages) / 3):
+            yield from words
