@@ -1,0 +1,1 @@
+"""From the bytes of a PDF to drafts: read, lay out, find the series, assemble."""

@@ -13,6 +13,25 @@ from refgate.ir.region import Region
 PICTURE = "\ufffc"  # the text of a word that stands for a picture or a drawing
 
 
+class Shown(StrEnum):
+    """What a `PICTURE` word stands for. It is the `font` of the word's style."""
+
+    IMAGE = "image"
+    OUTLINES = "outlines"  # filled shapes of the size of letters
+    DRAWING = "drawing"
+
+
+class Doubt(StrEnum):
+    """Why the reader doubts a word. Each completes "The text may be wrong: ..."."""
+
+    NO_CODE = "the font does not say which characters its glyphs are"
+    WRONG_CODE = "the font's codes do not match its glyphs"
+    OVERLAID = "other text is printed over it"
+    CROSSED = "a line runs through it"
+    CUT = "part of it is covered or cut off"
+    RIGHT_TO_LEFT = "it is written from right to left"
+
+
 class Style(NamedTuple):
     """How a word is set. `size` is in points as displayed, rounded to a tenth."""
 
@@ -49,6 +68,7 @@ class Word:
     doubt: str | None = None  # why its text may not be what the page shows
     notes: tuple[str, ...] = ()  # the footnotes whose marks followed it
     glyphs: tuple[str, ...] = ()  # if a code is in doubt: each character's glyph, "" where sound
+    readings: tuple[str, ...] = ()  # if its text is in doubt: what else it may say
 
     @property
     def region(self) -> Region:
@@ -63,6 +83,7 @@ class Word:
             self, text=self.text[:at], x1=x, edges=self.edges[:at], spaced=False, notes=()
         )
         tail = replace(self, text=self.text[at:], x0=x, edges=self.edges[at:], glued=True)
+        head.readings = tail.readings = ()
         if self.glyphs:
             for piece, glyphs in ((head, self.glyphs[:at]), (tail, self.glyphs[at:])):
                 piece.glyphs, piece.doubt = (glyphs, self.doubt) if any(glyphs) else ((), None)

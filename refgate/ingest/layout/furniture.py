@@ -6,7 +6,7 @@ stops at its first line of content.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from statistics import median
@@ -22,6 +22,7 @@ CLEAR = 1.7  # times the size: baselines further apart than this are not one par
 HEAD_ROOM = 3.0  # times the size: a table's first row is no further than this below its header
 MOST = 0.6  # the share of a slot's lines that must agree
 LARGE = 1.15  # times the size of the text: a heading
+LABEL_WORDS = 5  # no label with its key is longer
 NEAR = (-2, -1, 1, 2)  # mirrored pages repeat every second page
 
 NUMBER = re.compile(r"\d{1,6}|\b(?:x{0,3}(?:ix|iv|vi{0,3}|i{1,3})|x{1,3})\b")
@@ -30,6 +31,7 @@ FOLIO = re.compile(
     rf"(?:{PAGE_WORD} ?)?[-–—\[]? ?#(?: ?(?:/|of|von|de|sur) ?#)? ?[-–—\]]?(?: ?{PAGE_WORD})?", re.I
 )
 NAMED_FOLIO = re.compile(rf"{PAGE_WORD}:? ?#|# ?{PAGE_WORD}|# ?(?:/|of) ?#|[|•·] ?#|# ?[|•·]", re.I)
+DASHED = re.compile(r"[-–—] ?\d{1,4} ?[-–—]")
 ROMAN = {"i": 1, "v": 5, "x": 10}
 
 
@@ -77,7 +79,10 @@ def running_text(pages: list[Page], body: float) -> Iterator[Word]:
         for lines in running:
             peeled = [edge for edge in lines if edge in taken]
             kept = set(titles(peeled, body, by_number)) if top else set()
-            yield from (word for edge in peeled for word in edge.words if word not in kept)
+            sizes = Counter(size for e in lines for size in {w.style.size for w in e.words})
+            usual = {size for size, count in sizes.items() if count > 1 or len(lines) < DEPTH}
+            for edge in peeled:  # text that overflows into a footer keeps its own size
+                yield from (w for w in edge.words if w not in kept and w.style.size in usual)
     yield from logos(pages)
 
 
@@ -124,12 +129,12 @@ def running_lines(slot: list[Edge], body: float) -> list[Edge]:
     around = {edge: [on[n] for d in NEAR if (n := edge.page.number + d) in on] for edge in slot}
     counts = {edge: page_counts(edge, body) for edge in slot}
     for edge in slot:
-        theirs = {count for other in around[edge] for count in counts[other]}
+        theirs = {c for other in around[edge] if other.texts != edge.texts for c in counts[other]}
         edge.folio = next((n for count, n in counts[edge].items() if count in theirs), None)
     names = {edge: sorted(edge.names) for edge in slot}
     same = {edge for edge in slot if any(names[edge] == names[other] for other in around[edge])}
     numbered = {e for e in slot if e.folio is not None and (e in same or e.room > CLEAR)}
-    if len(numbered) >= MOST * len(slot):
+    if len(numbered) >= MOST * len(slot) and not all(map(is_row, numbered)):
         return [edge for edge in slot if edge in numbered or edge in same or is_folio(edge)]
     if len(same) >= MOST * len(slot) and is_set_off([e for e in slot if e in same], body):
         texts = {text for edge in same for text in edge.texts}
@@ -139,7 +144,7 @@ def running_lines(slot: list[Edge], body: float) -> list[Edge]:
 
 def page_counts(edge: Edge, body: float) -> dict[tuple[str, int], int]:
     """The part of each number that could count pages, by its wording and its lead on the page."""
-    found = {}
+    found: dict[tuple[str, int], int] = {}
     for n, text in enumerate(edge.texts):
         if 0 < n < len(edge.texts) - 1 and len(edge.texts) > 3:
             continue
@@ -150,6 +155,12 @@ def page_counts(edge: Edge, body: float) -> dict[tuple[str, int], int]:
     return found
 
 
+def is_row(edge: Edge) -> bool:
+    """Whether a line is a row of a table, whose numbers may follow the pages by chance."""
+    named = any(NAMED_FOLIO.search(name) for name in edge.names)
+    return not named and edge.depth > RIM * edge.page.height / 2 and is_ruled(edge)
+
+
 def could_be_key(edge: Edge, part: int, shape: str, body: float) -> bool:
     """With one entry to a page, "Question 7" and "7." keep step with the pages too."""
     if NAMED_FOLIO.search(shape) or edge.size < body / LARGE:
@@ -158,6 +169,8 @@ def could_be_key(edge: Edge, part: int, shape: str, body: float) -> bool:
     if FOLIO.fullmatch(shape):
         stressed = first.style.bold or edge.size > LARGE * body
         return edge.top and stressed and first.x0 < edge.page.width / 4 and edge.room < HEAD_ROOM
+    if len(shape.split()) > LABEL_WORDS and "#" in (shape[0], shape[-1]):
+        return False
     if edge.top and part == 0:
         return edge.size >= body or first.style.bold or len(shape.split()) <= 2
     return edge.depth > RIM * edge.page.height
@@ -171,9 +184,13 @@ def value_of(numeral: str) -> int:
 
 
 def is_folio(edge: Edge) -> bool:
-    """Whether a line shows by itself that it numbers the page, as it must on a lone page."""
+    """Whether a line shows by itself that it is furniture, as it must on a lone page."""
+    if DASHED.fullmatch(edge.texts[0]) and len(edge.texts) == 1:
+        return True
     if edge.room < CLEAR or edge.depth > RIM * edge.page.height:
         return False
+    if not edge.top and edge.texts[0].startswith(("©", "Copyright")):
+        return True
     shapes = [NUMBER.sub("#", text) for text in edge.texts]
     if shapes == ["#"]:
         return not edge.top and edge.room > HEAD_ROOM and edge.words[0].x0 > edge.page.width / 3
@@ -203,11 +220,17 @@ def room_after_repeats(edge: Edge) -> float:
     return edge.room
 
 
+def is_ruled(edge: Edge) -> bool:
+    """Whether upright rules divide the line into cells."""
+    first, last = edge.words[0], edge.words[-1]
+    crossing = [r.at for r in edge.page.upright if r.start < first.baseline - 1 < r.end]
+    return any(first.x0 < at < last.x1 for at in crossing)
+
+
 def heads_table(edge: Edge) -> bool:
     """Whether the line is a row: ruled into cells, or with cells lined up next to it."""
-    first, last, inner = edge.words[0], edge.words[-1], edge.inner
-    crossing = [r for r in edge.page.upright if r.start < first.baseline - 1 < r.end]
-    if any(first.x0 < rule.at < last.x1 for rule in crossing) or len(crossing) > 2:
+    first, inner = edge.words[0], edge.inner
+    if is_ruled(edge):
         return True
     if not inner or not edge.top or edge.room > HEAD_ROOM or len(edge.parts) < 2:
         return False

@@ -54,6 +54,7 @@ def counts_lines(found: list[tuple[Page, list[Word]]]) -> bool:
     steps = in_step = flowing = 0
     for page, column in found:
         numbers = set(column)
+        numbers.update(word for word in page.words if word.turn)
         top, foot = column[0].y0, column[-1].y1
         lines = strips(w for w in page.words if top < w.baseline < foot and w not in numbers)
         if not lines:

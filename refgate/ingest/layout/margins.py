@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from refgate.ingest.layout.footnotes import lift_footnotes
-from refgate.ingest.layout.furniture import running_text
+from refgate.ingest.layout.furniture import DASHED, running_text
 from refgate.ingest.layout.line_numbers import line_numbers
+from refgate.ingest.layout.strips import strips, wording
 from refgate.ir.page import PICTURE, Aside, Page, Why, Word
 
 SAMPLE = 7  # one word in this many is enough to find the commonest size
@@ -24,6 +25,7 @@ def clear_margins(pages: list[Page]) -> list[Page]:
         (Why.WATERMARK, watermarks),
         (Why.FURNITURE, turned_margin_text),
         (Why.FURNITURE, running_text),
+        (Why.FURNITURE, inner_folios),
         (Why.LINE_NUMBER, line_numbers),
     ]
     for why, find in steps:
@@ -87,6 +89,15 @@ def turned_margin_text(pages: list[Page], _body: float) -> Iterable[Word]:
         seen[word.text, round(word.x0)].add(word.page)
     repeated = {(n, x) for (_, x), on in seen.items() if len(on) > 1 for n in on}
     return [word for word, outer in beside if outer or (word.page, round(word.x0)) in repeated]
+
+
+def inner_folios(pages: list[Page], _body: float) -> Iterable[Word]:
+    """With two pages printed on a sheet, the number of the upper one is in mid-sheet."""
+    for page in pages:
+        folios = [a.words for a in page.asides if a.why is Why.FURNITURE]
+        if any(DASHED.fullmatch(wording(line)) for words in folios for line in strips(words)):
+            middle = [w for w in page.words if abs(w.baseline / page.height - 0.5) < SIDE]
+            yield from (w for line in strips(middle) if DASHED.fullmatch(wording(line)) for w in line)
 
 
 def is_boxed(word: Word, page: Page) -> bool:

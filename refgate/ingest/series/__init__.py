@@ -1,0 +1,1 @@
+"""Which keys a document has, and what belongs to each."""

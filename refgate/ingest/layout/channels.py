@@ -1,0 +1,97 @@
+"""Upright strips of white between text: the gutters of a page, the columns of a bare table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import inf
+
+from refgate.ingest.layout.blocks import Block, Line, Table
+from refgate.ingest.layout.lines import apart_lines, rows_of, stands_apart
+from refgate.ir.page import PICTURE, Word
+
+GAP = 0.7  # of the font size: wider than a space, narrower than any gutter
+
+Row = list[Block]  # what stands at one height, left to right: runs of words, and ruled tables
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    """A strip that rows `start` up to `end` leave free."""
+
+    x0: float
+    x1: float
+    start: int
+    end: int
+
+    def parts(self, row: Row) -> bool:
+        """Whether the row has something on both sides."""
+        return row[0].x1 <= self.x0 and row[-1].x0 >= self.x1
+
+
+def height(block: Block) -> float:
+    """The place of a block in reading order."""
+    return block.y0 if isinstance(block, Table) else block.baseline
+
+
+def broken_rows(words: list[Word], tables: list[Table]) -> list[Row]:
+    """The rows of a region, with words broken into runs wherever a channel might pass."""
+    apart = [word for word in words if word.turn or (word.text == PICTURE and stands_apart(word))]
+    rows: list[Row] = []
+    for row in rows_of([word for word in words if not stands_apart(word)] if apart else words):
+        runs: Row = []
+        start, edge = 0, row[0].x1
+        for n, word in enumerate(row):
+            if word.x0 - edge > GAP * word.style.size:
+                runs.append(Line(row[start:n]))
+                start = n
+            edge = word.x1
+        runs.append(Line(row[start:] if start else row))
+        rows.append(runs)
+    if not apart and not tables:
+        return rows
+    others: list[Row] = []
+    blocks: list[Block] = [*apart_lines(apart), *tables]
+    for block in sorted(blocks, key=height):
+        if others and type(block) is type(others[-1][0]) and height(block) - height(others[-1][0]) < 4:
+            others[-1] = sorted([*others[-1], block], key=lambda block: block.x0)
+        else:
+            others.append([block])
+    return sorted(rows + others, key=lambda row: height(row[0]))
+
+
+def channels(rows: list[Row], width: float) -> list[Channel]:
+    """Every strip at least `width` wide with text on both sides, as far as it runs."""
+    found = []
+    running: dict[tuple[float, float], int] = {}
+    for n, row in enumerate([*rows, []]):
+        free, edge = [], -inf
+        for block in row:
+            if block.x0 - edge >= width:
+                free.append((edge, block.x0))
+            edge = max(edge, block.x1)
+        if row:
+            free.append((edge, inf))
+        survivors: dict[tuple[float, float], int] = {}
+        for (x0, x1), start in running.items():  # the oldest come first
+            alive = False
+            for a, b in free:
+                low, high = (a if a > x0 else x0), (b if b < x1 else x1)
+                if high - low >= width:
+                    survivors.setdefault((low, high), start)
+                    alive = True
+            if not alive and x1 - x0 < inf:
+                found.append(Channel(x0, x1, start, n))
+        for strip in free:
+            survivors.setdefault(strip, n)
+        running = survivors
+    kept: list[Channel] = []
+    for channel in sorted(found, key=lambda channel: (channel.start - channel.end, channel.x0)):
+        if not any(widens(channel, other) for other in kept):
+            kept.append(channel)
+    return kept
+
+
+def widens(channel: Channel, other: Channel) -> bool:
+    """Whether it is only a wider stretch of a longer channel."""
+    within = other.start <= channel.start and channel.end <= other.end
+    return within and channel.x0 <= other.x0 and other.x1 <= channel.x1

@@ -1,0 +1,106 @@
+"""Which channels are gutters: each side of one is a flow of its own, not a column of a table."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from refgate.ingest.layout.blocks import Line, Table
+from refgate.ingest.layout.channels import Channel, Row, height
+from refgate.ir.page import Page
+
+NARROWEST = 8  # font sizes: the narrowest column of a page
+PROSE_WORDS = 4  # a line of prose has this many words,
+PROSE_WIDTH = 9  # and is this many font sizes wide
+EVEN = 0.07  # of the page's width: how far a gutter may lie from a half or a third
+COUNTER = re.compile(r"(?:\d{1,3}[.)]|\(\d{1,3}\)|\d{1,3}(?:\.\d{1,3})+\.?)(?=\s|$)")
+UNSPACED = re.compile("[\u3040-\u30ff\u4e00-\u9fff]{5}")
+
+
+def is_gutter(channel: Channel, rows: list[Row], page: Page, size: float) -> bool:
+    """Weigh what tells page columns from table columns."""
+    zone = rows[channel.start : channel.end]
+    if len(zone) < 3 or channel.x1 - min(row[0].x0 for row in zone) < NARROWEST * size:
+        return False
+    left = [side for row in zone if (side := [b for b in row if b.x1 <= channel.x0])]
+    right = [side for row in zone if (side := [b for b in row if b.x0 >= channel.x1])]
+    if not left or not right:
+        return False
+    top, bottom = height(zone[0][0]), height(zone[-1][0])
+    across = {round(r.at) for r in page.level if top < r.at < bottom and r.start < channel.x0 - size and r.end > channel.x1 + size}
+    if len(across) >= 2:
+        return False
+    if any(channel.x0 <= r.at <= channel.x1 and r.end - r.start > page.height / 2 for r in page.upright):
+        return True
+
+    even = any(abs(x - share * page.width) < EVEN * page.width
+               for share in (1 / 2, 0.36, 0.64) for x in (channel.x1, (channel.x0 + channel.x1) / 2))  # fmt: skip
+    aligned = sum(map(channel.parts, zone)) / min(len(left), len(right))
+    prose = prose_share(left, size), prose_share(right, size)
+    if in_step(left, right, size) or (aligned > 0.9 and max(prose) < 0.2):
+        return False
+    if min(prose) >= 0.5 and (even or len(right) >= 8):
+        return not is_ragged(left, channel, size) or aligned < 0.9 or counts(right) > 1
+    if counts(left) >= 2 and counts(right) >= 2:
+        return even or aligned < 0.7
+    long = min(len(left), len(right)) >= 6
+    return even and long and (aligned < 0.45 or (min(prose) > 0.25 and max(prose) > 0.5 and aligned < 0.9))
+
+
+def prose_share(side: list[Row], size: float) -> float:
+    """The share of rows that hold a line of prose."""
+
+    def is_prose(block: Line | Table) -> bool:
+        if isinstance(block, Table) or block.x1 - block.x0 < PROSE_WIDTH * size:
+            return isinstance(block, Table)
+        return len(block.words) >= PROSE_WORDS or bool(UNSPACED.search(block.text))
+
+    return sum(any(map(is_prose, row)) for row in side) / len(side)
+
+
+def is_ragged(left: list[Row], channel: Channel, size: float) -> bool:
+    """Few lines reach the channel, as in a table of one-line cells."""
+    edge = max(row[-1].x1 for row in left)
+    return sum(row[-1].x1 > edge - 4 * size for row in left) < 0.35 * len(left)
+
+
+def counts(side: list[Row]) -> int:
+    """How many rows open with a number of the commonest kind of list."""
+    firsts = [row[0] for row in side if isinstance(row[0], Line)]
+    found = [(line, COUNTER.match(line.text)) for line in firsts]
+    forms = Counter(re.sub(r"\d+", "0", match[0]) for _, match in found if match)
+    return max(forms.values(), default=0)
+
+
+def in_step(left: list[Row], right: list[Row], size: float) -> bool:
+    """Whether paragraphs on the right begin where rows on the left do, as in a table."""
+    starts = [height(row[0]) for row in paragraph_starts(right)]
+    edge = min(row[0].x0 for row in left)
+    keyed = [row for row in left if len(row) > 1 and row[0].x0 < edge + 2 * size]
+    anchors = [height(row[0]) for row in paragraph_starts(left) + keyed * (len(keyed) < len(left))]
+    met = sum(any(abs(start - anchor) < size / 4 for anchor in anchors) for start in starts)
+    return met >= 3 and met >= 0.8 * len(starts)
+
+
+def paragraph_starts(side: list[Row]) -> list[Row]:
+    """The rows that follow more white than most do."""
+    pitches = [height(b[0]) - height(a[0]) for a, b in pairwise(side)]
+    usual = sorted(pitches)[len(pitches) // 4] if pitches else 0
+    return [row for row, pitch in zip(side[1:], pitches, strict=True) if pitch > 1.25 * usual]
+
+
+def section_break(channel: Channel, rows: list[Row], size: float) -> int | None:
+    """A heading on the left with nothing beside it: the columns above end there and start anew."""
+    zone = range(channel.start, channel.end)
+    beside = [n for n in zone if rows[n][-1].x0 >= channel.x1]
+    for before, after in pairwise(beside):
+        for n in range(before + 1, after):
+            line = rows[n][0]
+            if not isinstance(line, Line) or not (line.style.bold or line.style.size > 1.1 * size):
+                continue
+            above = max(block.y1 for row in rows[max(channel.start, n - 6) : n] for block in row)
+            resumes = height(rows[after][0]) - line.baseline < 5 * size and channel.parts(rows[after])
+            if resumes and line.y0 - above > size / 2 and not COUNTER.match(line.text):
+                return n
+    return None

@@ -1,0 +1,163 @@
+"""Tables whose cells are drawn."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+
+from refgate.ingest.layout.blocks import Cell, Table
+from refgate.ingest.layout.lines import lines_of, placed
+from refgate.ir.page import PICTURE, Page, Rule, Word
+
+TOUCH = 3.0  # points: rules this close meet, or are one
+TALL = 0.55  # of the page's height: a rule between page columns is longer
+EVEN = 0.04  # of the page's width: how exactly such a rule divides the page
+OVERHANG = 12.0  # points: a rule that reaches this far past the last crossing one bounds a cell
+
+Place = tuple[int, int, int, int]  # first and last column, first and last row
+
+
+def ruled_tables(page: Page) -> tuple[list[Table], list[Word]]:
+    """The page's ruled tables, and the words outside them."""
+    words, tables = page.words, []
+    dividers = column_dividers(page)
+    upright = [rule for rule in page.upright if rule not in dividers]
+    for level, crossing in lattices(page.level, upright):
+        xs, ys = edges(crossing, level), edges(level, crossing)
+        if len(xs) < 3 or len(ys) < 2:
+            continue
+        inside, outside = [], []
+        for word in words:
+            within = xs[0] < (word.x0 + word.x1) / 2 < xs[-1] and ys[0] < (word.y0 + word.y1) / 2 < ys[-1]
+            (inside if within else outside).append(word)
+        if inside and (table := table_of(inside, xs, ys, level, crossing)):
+            tables.append(table)
+            words = outside
+    return tables, words
+
+
+def column_dividers(page: Page) -> list[Rule]:
+    """Tall rules that part the page into equal columns, with the frame around them."""
+    tall = [rule for rule in page.upright if rule.end - rule.start > TALL * page.height]
+    if not tall or not page.words:
+        return []
+    left, right = min(word.x0 for word in page.words), max(word.x1 for word in page.words)
+    inner = snapped(rule.at for rule in tall if left < rule.at < right)
+    if not inner:
+        return []
+    left, right = min(left, page.width - right), max(right, page.width - left)
+    step = (right - left) / (len(inner) + 1)
+    even = all(abs(left + n * step - x) < EVEN * page.width for n, x in enumerate(inner, 1))
+    crossings = snapped(r.at for r in page.level if r.start + OVERHANG < inner[0] < r.end - OVERHANG
+                        and any(t.start + TOUCH < r.at < t.end - TOUCH for t in tall))  # fmt: skip
+    return tall if even and len(inner) <= 3 and not crossings else []
+
+
+def lattices(level: list[Rule], upright: list[Rule]) -> list[tuple[list[Rule], list[Rule]]]:
+    """Groups of rules that touch, the largest first, so that a table keeps those inside it."""
+    if not level or not upright:
+        return []
+    y, x0, x1 = np.array(level).T[:, :, None]
+    x, y0, y1 = np.array(upright).T[:, None, :]
+    meets = (x0 - TOUCH <= x) & (x <= x1 + TOUCH) & (y0 - TOUCH <= y) & (y <= y1 + TOUCH)
+    groups, free = [], meets.any(axis=0)
+    while free.any():
+        reached = np.arange(len(upright)) == free.argmax()
+        while True:
+            rows = meets[:, reached].any(axis=1)
+            grown = meets[rows].any(axis=0)
+            if (grown == reached).all():
+                break
+            reached = grown
+        free &= ~reached
+        groups.append(([level[n] for n in rows.nonzero()[0]], [upright[n] for n in reached.nonzero()[0]]))
+    return sorted(groups, key=lambda group: -max(rule.end - rule.start for rule in group[0]))
+
+
+def snapped(places: Iterable[float]) -> list[float]:
+    """The places in order, with near ones as one."""
+    kept: list[float] = []
+    for place in sorted(places):
+        if not kept or place - kept[-1] > TOUCH:
+            kept.append(place)
+    return kept
+
+
+def edges(rules: list[Rule], crossing: list[Rule]) -> list[float]:
+    """Where the rules stand, and where the crossing ones end if the table is open there."""
+    places = snapped(rule.at for rule in rules)
+    start, end = min(rule.start for rule in crossing), max(rule.end for rule in crossing)
+    return [start] * (start < places[0] - OVERHANG) + places + [end] * (end > places[-1] + OVERHANG)
+
+
+def drawn(rules: list[Rule], places: list[float], across: list[float]) -> set[tuple[int, int]]:
+    """Each (edge, stretch between two crossing edges) that a rule covers."""
+    middles = [(a + b) / 2 for a, b in pairwise(across)]
+    return {
+        (bisect_right(places, rule.at) - 1, n)
+        for rule in rules
+        for n in range(bisect_left(middles, rule.start), bisect_right(middles, rule.end))
+    }
+
+
+def cell_places(xs: list[float], ys: list[float], level: list[Rule], upright: list[Rule]) -> list[Place]:
+    """The cells: squares of the lattice, merged across edges that are not drawn."""
+    walls, floors = drawn(upright, xs, ys), drawn(level, ys, xs)
+    places: list[Place] = []
+    above: dict[tuple[int, int], int] = {}
+    for row in range(len(ys) - 1):
+        cuts = [0, *(n for n in range(1, len(xs) - 1) if (n, row) in walls), len(xs) - 1]
+        here = {}
+        for span in pairwise(cuts):
+            if span in above and not all((row, n) in floors for n in range(*span)):
+                here[span] = above[span]
+                places[here[span]] = (*places[here[span]][:3], row)
+            else:
+                here[span] = len(places)
+                places.append((span[0], span[1] - 1, row, row))
+        above = here
+    return places
+
+
+def table_of(
+    words: list[Word], xs: list[float], ys: list[float], level: list[Rule], upright: list[Rule]
+) -> Table | None:
+    """The words in their cells, unless the rules only frame one column of text."""
+    places = cell_places(xs, ys, level, upright)
+    owner = {
+        (column, row): place
+        for place in places
+        for column in range(place[0], place[1] + 1)
+        for row in range(place[2], place[3] + 1)
+    }
+    held: dict[Place, list[Word]] = defaultdict(list)
+    for word in words:
+        x = min((word.x0 + word.x1) / 2, word.x0 + 2 * word.style.size)  # it may overflow its cell
+        column = max(bisect_left(xs, x) - 1, 0)
+        held[owner[column, bisect_left(ys, (word.y0 + word.y1) / 2) - 1]].append(word)
+
+    columns: list[tuple[float, float]] = []
+    for first, last in sorted({place[:2] for place in held}, key=lambda span: (span[1], -span[0])):
+        if not columns or xs[first] >= columns[-1][1]:
+            columns.append((xs[first], xs[last + 1]))
+    if len(columns) < 2 or all(word.text == PICTURE for word in words):
+        return None
+    middles = [(a + b) / 2 for a, b in columns]
+    cells = []
+    for place in places:
+        x0, x1 = xs[place[0]], xs[place[1] + 1]
+        first, last = bisect_left(middles, x0), bisect_right(middles, x1) - 1
+        if first > last and place in held:
+            first = last = min(range(len(middles)), key=lambda n: abs(middles[n] - (x0 + x1) / 2))
+        if first <= last:
+            lines = lines_of(held[place]) if place in held else []
+            padding = min([6.0, *(line.x0 - x0 for line in lines)])
+            placed(lines, x0 + padding, x1 - padding)
+            cells.append(Cell(lines, first, last, ys[place[2]], ys[place[3] + 1]))
+    table = Table(words[0].page, columns, cells, ruled=True)
+    table.plain = list(table.lines())
+    return table
