@@ -47,6 +47,7 @@ class Draft:
     explanation: Span | None = None
     fields: dict[str, Span] = field(default_factory=dict)
     echoes: list[Span] = field(default_factory=list)  # the value as printed in other places
+    repeats: list[Span] = field(default_factory=list)  # its fields as printed in other places
     tabular: bool = False  # read from a row of a table or a grid
 
     def parts(self) -> Iterator[tuple[str, Span]]:
@@ -74,6 +75,7 @@ class Series:
     keys: list[Region]
     strength: float = 1.0  # of the evidence that its keys are entries, in a few fixed steps
     counts: bool = True  # its keys go up one by one, so a gap means something
+    inferred: str = ""  # its name before any profile
 
 
 @dataclass(slots=True, eq=False)

@@ -1,4 +1,4 @@
-"""What a page shows, in display coordinates. Words are many, so these are slotted dataclasses."""
+"""What a page shows, as it is held to be read. Words are many, so these are slotted."""
 
 from __future__ import annotations
 
@@ -148,3 +148,4 @@ class Page:
     upright: list[Rule] = field(default_factory=list)
     fills: list[Fill] = field(default_factory=list)
     asides: list[Aside] = field(default_factory=list)
+    turn: int = 0  # degrees clockwise by which the displayed page was turned to read it

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from refgate.ir.page import Word
 from refgate.ir.region import Region
@@ -10,6 +10,13 @@ from refgate.ir.region import Region
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+
+class Glyph(NamedTuple):
+    """What a font itself holds about one glyph."""
+
+    named: str | None  # the text that its name stands for
+    shape: NDArray[np.float64] | None
 
 
 class PageSource(Protocol):
@@ -21,4 +28,8 @@ class PageSource(Protocol):
 
     def reread(self, region: Region) -> list[Word]:
         """The region's words according to the second reader."""
+        ...
+
+    def glyph(self, key: str) -> Glyph:
+        """One of the glyphs that a doubtful word names."""
         ...

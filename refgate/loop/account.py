@@ -20,7 +20,7 @@ def word_counts(document: Document) -> Counts:
     for aside in document.asides:
         went |= dict.fromkeys(aside.words, aside.why.value)
     for draft in document.drafts:
-        for span in (*(span for _, span in draft.parts()), *draft.echoes):
+        for span in (*(span for _, span in draft.parts()), *draft.echoes, *draft.repeats):
             went |= dict.fromkeys(span.words, IN_ENTRY)
 
     words = [word for page in document.pages for word in page.words]

@@ -67,7 +67,7 @@ def read(pdf: Pdf, options: Options, on_page: OnPage | None) -> list[Page]:
 
 def settle(pdf: Pdf, pages: list[Page], options: Options, steps: Steps) -> Outcome:
     """The document and the findings that remain open."""
-    steps.add("read", stages.of_reading(pages, DAMAGED if pdf.damaged else None))
+    steps.add("read", stages.of_reading(pages, DAMAGED if (pdf.cut_off or pdf.broken) else None))
     document = build_document(pages, options.profile)
     steps.add("assemble", stages.of_assembly(document))
     findings = verify(document, pdf)
@@ -78,7 +78,7 @@ def settle(pdf: Pdf, pages: list[Page], options: Options, steps: Steps) -> Outco
 def publish(pdf: Pdf, outcome: Outcome, name: str, checksum: str, steps: Steps) -> Result:
     """Gate the document, and put all that is known of it into the published types."""
     document = outcome.document
-    findings = [*outcome.findings, lost_content(document)] if pdf.damaged else outcome.findings
+    findings = [*outcome.findings, lost_content(document)] if (pdf.cut_off or pdf.broken) else outcome.findings
     identity = Identity(name, document_id(checksum))
     gated = gate(document, findings, identity, outcome.tried)
     counts = word_counts(document)
@@ -98,8 +98,8 @@ def publish(pdf: Pdf, outcome: Outcome, name: str, checksum: str, steps: Steps) 
             pages=pdf.page_count,
             pages_read=len(document.pages),
             counts=counts,
-            error=DAMAGED if pdf.damaged else None,
-            status=Status.PARTIAL if pdf.damaged else status_of(gated),
+            error=DAMAGED if (pdf.cut_off or pdf.broken) else None,
+            status=Status.PARTIAL if (pdf.cut_off or pdf.broken) else status_of(gated),
         ),
         approved=gated.approved,
         held=gated.held,

@@ -28,7 +28,7 @@ def is_gutter(channel: Channel, rows: list[Row], page: Page, size: float) -> boo
     if not left or not right:
         return False
     top, bottom = height(zone[0][0]), height(zone[-1][0])
-    across = {round(r.at) for r in page.level if top < r.at < bottom and r.start < channel.x0 - size and r.end > channel.x1 + size}
+    across = {round(r.at) for r in page.level if top - 2 * size < r.at < bottom and r.start < channel.x0 - size and r.end > channel.x1 + size}
     if len(across) >= 2:
         return False
     if any(channel.x0 <= r.at <= channel.x1 and r.end - r.start > page.height / 2 for r in page.upright):
@@ -42,7 +42,7 @@ def is_gutter(channel: Channel, rows: list[Row], page: Page, size: float) -> boo
         return False
     if min(prose) >= 0.5 and (even or len(right) >= 8):
         return not is_ragged(left, channel, size) or aligned < 0.9 or counts(right) > 1
-    if counts(left) >= 2 and counts(right) >= 2:
+    if counts(left) >= 2 and counts(right) >= 2 and len(right) >= 3:
         return even or aligned < 0.7
     long = min(len(left), len(right)) >= 6
     return even and long and (aligned < 0.45 or (min(prose) > 0.25 and max(prose) > 0.5 and aligned < 0.9))

@@ -140,6 +140,7 @@ def table_of(
         column = max(bisect_left(xs, x) - 1, 0)
         held[owner[column, bisect_left(ys, (word.y0 + word.y1) / 2) - 1]].append(word)
 
+    places = unmerged(places, held, xs)
     columns: list[tuple[float, float]] = []
     for first, last in sorted({place[:2] for place in held}, key=lambda span: (span[1], -span[0])):
         if not columns or xs[first] >= columns[-1][1]:
@@ -161,3 +162,23 @@ def table_of(
     table = Table(words[0].page, columns, cells, ruled=True)
     table.plain = list(table.lines())
     return table
+
+
+def unmerged(places: list[Place], held: dict[Place, list[Word]], xs: list[float]) -> list[Place]:
+    """Where only the header has walls, the words below still stand in its columns."""
+    wide: dict[tuple[int, int], list[Place]] = defaultdict(list)
+    for place in held:
+        if place[0] < place[1]:
+            wide[place[:2]].append(place)
+    parted: dict[Place, list[Place]] = {}
+    for (first, last), group in wide.items():
+        walls = xs[first + 1 : last + 1]
+        words = [word for place in group for word in held[place]]
+        if len(group) < 3 or any(w.x0 - 2 < x < w.x1 + 2 for w in words for x in walls):
+            continue
+        if all(len({bisect_left(walls, w.x0) for w in held[place]}) > 1 for place in group):
+            for place in group:
+                parted[place] = [(n, n, *place[2:]) for n in range(first, last + 1)]
+                for word in held.pop(place):
+                    held[parted[place][bisect_left(walls, word.x0)]].append(word)
+    return [each for place in places for each in parted.get(place, [place])]

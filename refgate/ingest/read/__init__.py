@@ -1,0 +1,1 @@
+"""From the bytes of a PDF to the words, rules and pictures that a person sees."""

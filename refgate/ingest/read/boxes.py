@@ -72,3 +72,22 @@ def around(boxes: Floats) -> tuple[float, float, float, float]:
     """The smallest box that holds them all."""
     (x0, y0), (x1, y1) = boxes[:, :2].min(0).tolist(), boxes[:, 2:].max(0).tolist()
     return x0, y0, x1, y1
+
+
+def clusters(boxes: Floats, dx: float, dy: float) -> Floats:
+    """The boxes merged wherever they come within `dx` and `dy` of each other."""
+    while True:
+        kept, count = np.empty_like(boxes), 0
+        for x0, y0, x1, y1 in boxes.tolist():
+            at = kept[:count]
+            near = (at[:, 0] <= x1 + dx) & (at[:, 2] >= x0 - dx)
+            near &= (at[:, 1] <= y1 + dy) & (at[:, 3] >= y0 - dy)
+            if near.any():
+                a, b, c, d = at[n := near.argmax()]
+                at[n] = min(a, x0), min(b, y0), max(c, x1), max(d, y1)
+            else:
+                kept[count] = x0, y0, x1, y1
+                count += 1
+        if count == len(boxes):
+            return boxes
+        boxes = kept[:count]

@@ -18,18 +18,30 @@ BLUR = 0.9  # cells, so that a stroke a little out of place still matches
 SLIM = 0.45  # a glyph narrower than this share of its height is not stretched to fill the grid
 
 
-def outline(font: Any, glyph: int) -> Floats | None:
-    """The glyph's ink on a small grid, scaled so that a dot product is a correlation."""
+def ink_of(font: Any, glyph: int) -> Floats | None:
+    """The glyph's pixels, if it has any."""
+    if mupdf.ll_fz_font_t3_procs(font):
+        return None
     image = mupdf.ll_fz_render_glyph_pixmap(
         font, glyph, mupdf.ll_fz_scale(EM, -EM), mupdf.fz_infinite_irect, 8
     )
     if not image:
         return None
     pixmap = mupdf.FzPixmap(image)
-    ink = np.array(pixmap.fz_pixmap_samples_memoryview(), np.float64)
-    if pixmap.n() != 1 or not ink.any():
+    if not pixmap.w() or not pixmap.h() or pixmap.n() != 1:
         return None
-    ink = ink.reshape(pixmap.h(), -1)
+    ink = np.array(pixmap.fz_pixmap_samples_memoryview(), np.float64)
+    return ink.reshape(pixmap.h(), -1) if ink.any() else None
+
+
+def outline(font: Any, glyph: int) -> Floats | None:
+    """The shape of one of a font's glyphs."""
+    ink = ink_of(font, glyph)
+    return None if ink is None else shape_of(ink)
+
+
+def shape_of(ink: Floats) -> Floats:
+    """Ink on a small grid, scaled so that a dot product is a correlation."""
     rows, columns = np.flatnonzero(ink.any(1)), np.flatnonzero(ink.any(0))
     ink = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     height, width = ink.shape
@@ -41,9 +53,9 @@ def outline(font: Any, glyph: int) -> Floats | None:
 
 def likeness(shape: Floats | None, text: str) -> float | None:
     """From -1 to 1, or None where there is nothing to compare."""
-    if shape is None or len(text) != 1 or not (models := _models(text)):
+    if shape is None or len(text) != 1 or not len(models := _models(text)):
         return None
-    return max(float(model @ shape) for model in models)
+    return float((models @ shape).max())
 
 
 @lru_cache(maxsize=1024)
@@ -59,7 +71,8 @@ def _font(name: str) -> pymupdf.Font:
 
 
 @lru_cache(maxsize=1024)
-def _models(character: str) -> list[Floats]:
-    glyphs = [(_font(name).this, _font(name).has_glyph(ord(character))) for name in MODELS]
+def _models(character: str) -> Floats:
+    names = MODELS if ord(character) < 0x2000 else ("cjk",)
+    glyphs = [(_font(name).this, _font(name).has_glyph(ord(character))) for name in names]
     shapes = [outline(font.m_internal, glyph) for font, glyph in glyphs if glyph]
-    return [shape for shape in shapes if shape is not None]
+    return np.array([shape for shape in shapes if shape is not None])

@@ -37,7 +37,7 @@ class Image(NamedTuple):
 
     box: Box
     order: int
-    opacity: float
+    opaque: bool  # it hides what lies below
     raster: bool
 
 
@@ -49,7 +49,6 @@ class Painting:
     images: list[Image] = field(default_factory=list)
     paths: list[dict[str, Any]] = field(default_factory=list)  # as `get_cdrawings` gives them
     unpainted: set[int] = field(default_factory=set)  # orders that only make a pattern or a mask
-    masks: list[Box] = field(default_factory=list)
 
 
 def paint(sheet: pymupdf.Page, fonts: Fonts, most_segments: int) -> Painting:
@@ -125,7 +124,9 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
 
     stroke_path = fill_path
 
-    def fill_image(self, _: object, _image: object, matrix: Any, alpha: float, *_how: Any) -> None:
+    def fill_image(self, _: object, image: Any, matrix: Any, alpha: float, *_how: Any) -> None:
+        if image.mask or image.imagemask or image.use_colorkey:
+            alpha = 0.5
         self._show(mupdf.ll_fz_transform_rect(mupdf.fz_unit_rect, matrix), alpha, raster=True)
         self._order += 1
 
@@ -137,13 +138,13 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
         self._order += 1
 
     def begin_group(self, _: object, *how: Any) -> None:
-        self._opacities.append(self._opacities[-1] * how[-1])
+        blended = how[-2] != mupdf.FZ_BLEND_NORMAL
+        self._opacities.append(self._opacities[-1] * how[-1] * (0.99 if blended else 1))
 
     def end_group(self, _: object) -> None:
         self._opacities.pop()
 
     def begin_mask(self, _: object, *_how: object) -> None:
-        self.painting.masks.append(self._clip())
         self._unpainted_from.append(self._order)
 
     def end_mask(self, *_: object) -> None:
@@ -165,7 +166,7 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
         box = max(x0, area.x0), max(y0, area.y0), min(x1, area.x1), min(y1, area.y1)
         if box[0] < box[2] and box[1] < box[3] and not self._unpainted_from:
             self.painting.images.append(
-                Image(box, self._order, alpha * self._opacities[-1], raster)
+                Image(box, self._order, alpha * self._opacities[-1] == 1, raster)
             )
 
     def _keep(

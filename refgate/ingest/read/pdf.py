@@ -2,98 +2,169 @@
 
 from __future__ import annotations
 
-from types import TracebackType
+import re
+from collections import Counter
+from functools import partial
+from io import BytesIO
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pymupdf
 
+from refgate.ingest.read.fonts import Fonts
+from refgate.ingest.read.page import fill_page
+from refgate.ingest.read.paint import paint
 from refgate.ir.errors import EmptyFileError, Limits, LockedError, NotPdfError, OverLimitError
-from refgate.ir.page import Page, Rule, Style, Word
-from refgate.ir.region import Region
+from refgate.ir.page import Page, Word
+from refgate.ir.region import Box, Region
+from refgate.ir.source import Glyph
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from refgate.ingest.read.second import SecondReader
 
-def open_pdf(data: bytes, password: str | None = None, limits: Limits = Limits()) -> Pdf:  # noqa: B008
+BROKEN = (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase)
+PICTURE_FILE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\x00|MM\x00\*")
+OTHER_FILES = {
+    rb"\s*(\xef\xbb\xbf)?\s*<(!doctype|html|head|body|\?xml)": "a web page; download it again",
+    rb"PK\x03\x04": "a Word, HWPX or other zipped file; export it as PDF",
+    rb"\xd0\xcf\x11\xe0": "a Word or HWP file; export it as PDF",
+}
+# What MuPDF says when it skips some of a page's content.
+LOSS = re.compile(r"zlib error|cannot (load|find) (object|xobject)|syntax error|read error", re.I)
+SCAN_SIDE = 842  # points: a picture file is given the long side of an A4 sheet
+
+
+def open_pdf(data: bytes, password: str | None = None, limits: Limits | None = None) -> Pdf:
     """Open a document, or raise a `DocumentError` that says in one line why not."""
+    limits = limits or Limits()
     if not data:
         raise EmptyFileError("The file is empty.")
     if len(data) > limits.file_mb * 2**20:
         raise OverLimitError(f"The file is over the limit on file size, {limits.file_mb} MB.")
-    if b"%PDF-" not in data[:1024]:
-        raise NotPdfError("The file is not a PDF.")
     pymupdf.TOOLS.mupdf_display_errors(False)
+    pymupdf.TOOLS.mupdf_display_warnings(False)
+    if PICTURE_FILE.match(data):
+        data = scan_as_pdf(data, limits)
+    elif b"%PDF-" not in data[:1024]:
+        kinds = (kind for start, kind in OTHER_FILES.items() if re.match(start, data, re.I))
+        raise NotPdfError(f"The file is not a PDF{next((f' but {k}' for k in kinds), '')}.")
     try:
         document = pymupdf.open(stream=data, filetype="pdf")
-    except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
-        raise NotPdfError("The PDF is damaged beyond reading.") from error
-    if document.needs_pass and not document.authenticate(password or ""):
-        raise LockedError("The PDF is locked; give its password.")
-    if document.page_count > limits.pages:
-        raise OverLimitError(f"The PDF is over the limit on pages, {limits.pages}.")
-    return Pdf(document)
+        if document.needs_pass and not document.authenticate(password or ""):
+            raise LockedError(
+                "The password does not open this PDF."
+                if password
+                else "The PDF is locked; give --password or set REFGATE_PASSWORD."
+            )
+        pdf = Pdf(document, data, password, limits)
+    except BROKEN as error:
+        raise NotPdfError("The PDF is damaged or cut off, and cannot be opened.") from error
+    if pdf.page_count > limits.pages:
+        raise OverLimitError(f"The PDF is over the limit on pages, {limits.pages:,}.")
+    return pdf
+
+
+def scan_as_pdf(data: bytes, limits: Limits) -> bytes:
+    """A PNG, JPEG or TIFF as a PDF with one page for each of its frames."""
+    from PIL import Image, ImageOps, ImageSequence  # noqa: PLC0415 - PDFs do not need it
+
+    document = pymupdf.open()
+    try:
+        for frame in ImageSequence.Iterator(Image.open(BytesIO(data))):
+            if len(document) >= limits.pages:
+                raise OverLimitError(f"The file is over the limit on pages, {limits.pages:,}.")
+            upright, png = ImageOps.exif_transpose(frame).convert("LA"), BytesIO()
+            upright.save(png, "PNG", compress_level=1)
+            width, height = (SCAN_SIDE * side / max(upright.size) for side in upright.size)
+            page = document.new_page(width=width, height=height)
+            page.insert_image(page.rect, stream=png.getvalue())
+    except Image.DecompressionBombError as error:
+        raise OverLimitError("The picture is over the limit on pixels.") from error
+    except (OSError, SyntaxError, ValueError) as error:
+        raise NotPdfError("The picture is damaged or cut off.") from error
+    return bytes(document.tobytes(no_new_id=True))
 
 
 class Pdf:
     """The pages of one open document."""
 
-    def __init__(self, document: pymupdf.Document) -> None:
-        self._document = document
+    def __init__(
+        self, document: pymupdf.Document, data: bytes, password: str | None, limits: Limits
+    ) -> None:
+        self._document, self._data, self._password, self._limits = document, data, password, limits
+        self._fonts = Fonts()
+        self._second: SecondReader | None = None
+        self._turned: set[int] = set()
         self.page_count: int = document.page_count
-        self.title: str | None = (document.metadata or {}).get("title") or None
-        self.damaged: bool = bool(document.is_repaired)
+        title = (document.metadata or {}).get("title") or ""
+        self.title: str | None = title.encode(errors="ignore").decode().strip() or None
+        # Many whole files need their index rebuilt; a cut-off one also lacks its end.
+        self.cut_off: bool = bool(document.is_repaired) and b"%%EOF" not in data[-2048:]
+        self.broken: list[int] = []  # the pages whose content could not all be read
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         self._document.close()
 
     def read(self, number: int) -> Page:
-        """What the page shows. Pages count from 1."""
-        sheet = self._document[number - 1]
-        page = Page(number, sheet.rect.width, sheet.rect.height)
-        turn = sheet.rotation_matrix
-        for block in sheet.get_text("rawdict", flags=0)["blocks"]:
-            for line in block["lines"]:
-                word = None
-                for span in line["spans"]:
-                    size, flags = round(span["size"], 1), span["flags"]
-                    style = Style(span["font"], size, bool(flags & 16), bool(flags & 2))
-                    for char in span["chars"]:
-                        if char["c"].isspace():
-                            word = None
-                            continue
-                        x0, _, x1, _ = pymupdf.Rect(char["bbox"]) * turn if sheet.rotation else char["bbox"]
-                        _, y = pymupdf.Point(char["origin"]) * turn if sheet.rotation else char["origin"]
-                        if word is None:
-                            word = Word("", x0, y - 0.8 * size, x1, y + 0.2 * size, y, style, number)
-                            page.words.append(word)
-                        word.text += char["c"]
-                        word.x1 = x1
-        for path in sheet.get_cdrawings():
-            for item in path["items"]:
-                if item[0] not in ("l", "re"):
-                    continue
-                box = pymupdf.Rect(*item[1], *item[2]) if item[0] == "l" else pymupdf.Rect(item[1])
-                x0, y0, x1, y1 = box.normalize() * turn
-                if y1 - y0 < 2.5 < x1 - x0:
-                    page.level.append(Rule((y0 + y1) / 2, x0, x1))
-                elif x1 - x0 < 2.5 < y1 - y0:
-                    page.upright.append(Rule((x0 + x1) / 2, y0, y1))
-                elif item[0] == "re" and "s" in path["type"]:
-                    page.level += [Rule(y0, x0, x1), Rule(y1, x0, x1)]
-                    page.upright += [Rule(x0, y0, y1), Rule(x1, y0, y1)]
+        """What the page shows, turned so that most of its text is upright. Pages count from 1."""
+        pymupdf.TOOLS.reset_mupdf_warnings()
+        try:
+            page = self._read(number)
+        except BROKEN:
+            self.broken.append(number)
+            return Page(number, *pymupdf.paper_size("a4"))
+        if LOSS.search(pymupdf.TOOLS.mupdf_warnings()):
+            self.broken.append(number)
         return page
 
+    def _read(self, number: int) -> Page:
+        sheet = self._document[number - 1]
+        _, _, width, height = sheet.rect
+        if width * height > self._limits.page_area * 72**2:
+            limit = f"{self._limits.page_area:,} square inches"
+            raise OverLimitError(f"Page {number} is over the limit on page area, {limit}.")
+        painting = paint(sheet, self._fonts, self._limits.drawings)
+        angles: Counter[float] = Counter()
+        for run in painting.runs:
+            angles[run.angle] += len(run.chars)
+        turn = int(max((0, 90, 180, 270), key=lambda angle: angles[angle] / (3 if angle else 1)))
+        if turn:
+            sheet.set_rotation((sheet.rotation + turn) % 360)
+            self._turned.add(number)
+            _, _, width, height = sheet.rect
+            painting = paint(sheet, self._fonts, self._limits.drawings)
+        return fill_page(Page(number, width, height, turn=turn), painting, partial(pixels, sheet))
+
     def render(self, region: Region, dpi: int) -> NDArray[np.uint8]:
-        """The region as displayed, in shades of grey."""
-        sheet = self._document[region.page - 1]
-        image = sheet.get_pixmap(dpi=dpi, clip=region.bbox, colorspace=pymupdf.csGRAY)
-        return np.frombuffer(image.samples, np.uint8).reshape(image.height, image.width)
+        """The region in shades of grey."""
+        try:
+            return pixels(self._document[region.page - 1], region.bbox, dpi)
+        except BROKEN:
+            return np.zeros((0, 0), np.uint8)
 
     def reread(self, region: Region) -> list[Word]:
-        """The region's words according to the second reader."""
-        return []
+        """The region's words according to the second reader; none if it cannot read the page."""
+        from refgate.ingest.read.second import SecondReader  # noqa: PLC0415 - slow to load
+
+        if region.page in self._turned:
+            return []
+        try:
+            self._second = self._second or SecondReader(self._data, self._password)
+            return self._second.words_in(region)
+        except Exception:  # pdfminer fails in many ways, on files that MuPDF reads
+            return []
+
+    def glyph(self, key: str) -> Glyph:
+        """One of the glyphs that a doubtful word names."""
+        return self._fonts.glyph(key)
+
+
+def pixels(sheet: pymupdf.Page, box: Box, dpi: int) -> NDArray[np.uint8]:
+    """Part of a page in shades of grey."""
+    image = sheet.get_pixmap(dpi=dpi, clip=box, colorspace=pymupdf.csGRAY)
+    return np.frombuffer(image.samples, np.uint8).reshape(image.height, image.width)

@@ -1,1 +1,1 @@
-"""Which keys a document has, and what belongs to each."""
+"""Series in running text: marks, the runs that they count in, their tree, and verdicts."""

@@ -1,0 +1,147 @@
+"""Paths become rules, shaded rectangles and shapes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from refgate.ingest.read.paint import Painting, packed
+from refgate.ir.page import Fill, Rule
+from refgate.ir.region import Box
+
+THIN = 3.1  # points: a filled rectangle no thicker than this is a rule
+STRAIGHT = 0.6  # points: how far the ends of a level or upright line may differ
+SPECK = 0.9  # points: what is smaller in both directions is dirt, or the corner of a border
+CORNER = 16.0  # points: a curve within this size, between straight sides, rounds a frame
+WHITE = 0xFFFFFF
+
+
+@dataclass(slots=True)
+class Drawings:
+    """A page's paths by what they are for."""
+
+    level: list[Rule] = field(default_factory=list)
+    upright: list[Rule] = field(default_factory=list)
+    fills: list[Fill] = field(default_factory=list)
+    grounds: list[tuple[float, ...]] = field(default_factory=list)  # box, colour, order
+    solids: list[Box] = field(default_factory=list)  # filled shapes, such as outlined letters
+    strokes: list[Box] = field(default_factory=list)  # curves and slanted lines
+    cutouts: list[Box] = field(default_factory=list)  # around clips that are no rectangles
+
+
+def drawings_of(painting: Painting) -> Drawings:
+    """Sort every path."""
+    found = Drawings()
+    for path in painting.paths:
+        kind = path["type"]
+        if kind == "clip":
+            if any(item[0] not in ("re", "qu") for item in path["items"]) and not is_box(path):
+                found.cutouts.append(tuple(path["scissor"]))
+        elif kind != "group" and path["seqno"] not in painting.unpainted:
+            if "f" in kind and path.get("fill_opacity"):
+                add_filled(path, found)
+            if "s" in kind and path.get("stroke_opacity"):
+                add_stroked(path, found)
+    return found
+
+
+def is_straight(item: tuple[Any, ...]) -> bool:
+    """Whether a segment is level or upright, or a rectangle of such."""
+    if item[0] == "re":
+        return True
+    if item[0] == "c":
+        return False
+    (x0, y0), (x1, y1) = item[1:] if item[0] == "l" else item[1][:2]
+    return bool(abs(x1 - x0) < STRAIGHT or abs(y1 - y0) < STRAIGHT)
+
+
+def is_box(path: dict[str, Any]) -> bool:
+    """Whether the path is one rectangle, drawn side by side."""
+    return len(path["items"]) <= 5 and all(map(is_straight, path["items"]))
+
+
+def is_frame(path: dict[str, Any]) -> bool:
+    """Whether the path is a rectangle with rounded corners, much larger than they are."""
+    x0, _, x1, _ = path["rect"]
+    bent = [item for item in path["items"] if not is_straight(item)]
+    small = all(i[0] == "c" and abs(i[1][0] - i[4][0]) < min(CORNER, (x1 - x0) / 4) for i in bent)
+    return small and x1 - x0 > CORNER and len(bent) <= 8 and len(bent) < len(path["items"])
+
+
+def ordered(box: Box) -> Box:
+    """The box from its top left corner."""
+    x0, y0, x1, y1 = box
+    return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+
+
+def add_filled(path: dict[str, Any], found: Drawings) -> None:
+    """A thin fill is a rule, a thick one a shading, and anything else a shape."""
+    color, items = packed(path["fill"]), path["items"]
+    x0, y0, x1, y1 = whole = ordered(path["rect"])
+    if all(item[0] == "re" for item in items):
+        boxes = [ordered(item[1]) for item in items]
+    elif is_box(path) or (min(x1 - x0, y1 - y0) <= THIN < max(x1 - x0, y1 - y0) / 2):
+        boxes = [whole]
+    elif is_frame(path):
+        boxes = [whole] if len(items) <= 12 else []
+        if not boxes:
+            add_sides(items, found)
+    else:
+        found.grounds.append((*whole, color, path["seqno"]))
+        if color != WHITE and max(x1 - x0, y1 - y0) > SPECK:
+            found.solids.append(whole)
+        return
+    for x0, y0, x1, y1 in boxes:
+        width, height = x1 - x0, y1 - y0
+        if width > THIN and height > THIN:
+            found.grounds.append((x0, y0, x1, y1, color, path["seqno"]))
+            if color != WHITE:
+                found.fills.append(Fill(x0, y0, x1, y1, color))
+        elif color == WHITE or max(width, height) < SPECK:
+            continue
+        elif width >= height:
+            found.level.append(Rule((y0 + y1) / 2, x0, x1))
+        else:
+            found.upright.append(Rule((x0 + x1) / 2, y0, y1))
+
+
+def add_stroked(path: dict[str, Any], found: Drawings) -> None:
+    """Straight strokes are rules, unless they belong to a figure."""
+    if not all(map(is_straight, path["items"])) and not is_frame(path):
+        if packed(path["color"]) != WHITE:
+            found.strokes.append(ordered(path["rect"]))
+    elif packed(path["color"]) != WHITE or found.fills:
+        add_sides(path["items"], found)
+
+
+def add_sides(items: list[tuple[Any, ...]], found: Drawings) -> None:
+    """The level and upright segments of a path."""
+    for item in filter(is_straight, items):
+        if item[0] == "l":
+            x0, y0, x1, y1 = ordered((*item[1], *item[2]))
+        else:
+            x0, y0, x1, y1 = ordered(item[1] if item[0] == "re" else (*item[1][0], *item[1][3]))
+        if x1 - x0 >= STRAIGHT:
+            found.level += [Rule(y, x0, x1) for y in ((y0,) if y1 - y0 < THIN else (y0, y1))]
+        if y1 - y0 >= STRAIGHT:
+            found.upright += [Rule(x, y0, y1) for x in ((x0,) if x1 - x0 < THIN else (x0, x1))]
+
+
+def joined(rules: list[Rule], gap: float) -> list[Rule]:
+    """Segments in one line, no more than `gap` apart, as single rules."""
+    lanes: list[list[Rule]] = []
+    for rule in sorted(rules):
+        if not lanes or rule.at - lanes[-1][0].at > STRAIGHT:
+            lanes.append([])
+        lanes[-1].append(rule)
+    whole = []
+    for lane in lanes:
+        (start, end, at), *rest = sorted((rule.start, rule.end, rule.at) for rule in lane)
+        for begins, ends, place in rest:
+            if begins > end + gap:
+                whole.append(Rule(at, start, end))
+                start, end, at = begins, ends, place
+            elif ends > end:
+                end = ends
+        whole.append(Rule(at, start, end))
+    return whole

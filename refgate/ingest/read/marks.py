@@ -1,0 +1,101 @@
+"""Lines that are part of the text: strike-outs, drawn minus signs and underscores, fraction bars."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from refgate.ingest.read.boxes import Mask, between, table
+from refgate.ingest.read.glyphs import DOUBTS, SPACE, Glyphs
+from refgate.ir.page import Doubt, Rule, Word
+
+# Heights above the baseline and lengths, in font sizes.
+MIDDLE = (0.14, 0.52)
+FOOT = (-0.25, 0.06)
+SIGN = (0.22, 1.15)
+BESIDE = 0.45  # a drawn sign stands this near a glyph
+OVERHANG = 1.2  # a strike-out ends this near the text
+LONGEST_BAR = 300.0  # points
+TOUCH = 2.0  # points
+
+
+def free_rules(level: list[Rule], upright: list[Rule]) -> list[Rule]:
+    """The level rules that meet no upright one, and so bound no cell."""
+    if not level or not upright:
+        return level
+    y, x0, x1 = table(level, 3).T
+    x, y0, y1 = table(upright, 3).T
+    wall, rule = between(y, y0 - TOUCH, y1 + TOUCH)
+    met = set(rule[(x0[rule] - TOUCH <= x[wall]) & (x[wall] <= x1[rule] + TOUCH)].tolist())
+    return [each for n, each in enumerate(level) if n not in met]
+
+
+def read_marks(glyphs: Glyphs, rules: list[Rule]) -> tuple[Mask, Glyphs, set[Rule]]:
+    """The glyphs that are struck out, those that are drawn, and the rules that do either."""
+    struck = np.zeros(len(glyphs), bool)
+    drawn: list[tuple[int, str, Rule]] = []
+    used: set[Rule] = set()
+    inked = ((glyphs.kind != SPACE) & (glyphs.angle == 0)).nonzero()[0]
+    y, size, x0, x1 = glyphs.y[inked], glyphs.size[inked], glyphs.x0[inked], glyphs.x1[inked]
+    at, start, end = table(rules, 3).T
+    near, rule = between(at, y - MIDDLE[1] * size, y - FOOT[0] * size)
+    reach = BESIDE * size[near]
+    close = (x0[near] < end[rule] + reach) & (x1[near] > start[rule] - reach)
+    near, rule = near[close], rule[close]
+    for n in sorted(set(rule.tolist())):
+        line, at_line = rules[n], near[rule == n]
+        middles = (x0[at_line] + x1[at_line]) / 2
+        under = at_line[(line.start < middles) & (middles < line.end)]
+        through = under[y[under] - line.at > MIDDLE[0] * size[under]]
+        if len(through):
+            slack = OVERHANG * size[through].max()
+            if x0[through].min() - line.start < slack and line.end - x1[through].max() < slack:
+                struck[inked[through]] = True
+                used.add(line)
+            else:
+                glyphs.doubt[inked[through]] = DOUBTS.index(Doubt.CROSSED)
+        elif not len(under):
+            host = at_line[-1]
+            height, length = (y[host] - line.at) / size[host], (line.end - line.start) / size[host]
+            if SIGN[0] < length < SIGN[1] and not is_bar(line, glyphs):
+                drawn.append((inked[host], "_" if height < FOOT[1] else "−", line))
+                used.add(line)
+    signs = glyphs[np.array([host for host, _, _ in drawn], np.int64)]
+    for n, (_, text, line) in enumerate(drawn):
+        slack = 0.1 * signs.size[n]
+        signs.text[n], signs.code[n], signs.doubt[n], signs.kind[n] = text, ord(text), 0, 0
+        signs.x0[n], signs.x1[n] = line.start - slack, line.end + slack
+    return struck, signs, used
+
+
+def is_bar(rule: Rule, glyphs: Glyphs) -> bool:
+    """Whether glyphs stand closer above and below a short rule than lines of text would."""
+    middles = (glyphs.x0 + glyphs.x1) / 2
+    within = (rule.start < middles) & (middles < rule.end) & (glyphs.kind != SPACE)
+    rise = (rule.at - glyphs.y[within]) / glyphs.size[within]
+    return bool(((rise > 0) & (rise < 0.6)).any() and ((rise < -0.5) & (rise > -1.25)).any())
+
+
+def mark_fractions(words: list[Word], rules: list[Rule]) -> set[Rule]:
+    """Mark the words above and below each fraction bar, and under each root. Return the bars."""
+    short = [rule for rule in rules if rule.end - rule.start < LONGEST_BAR]
+    if not short or not words:
+        return set()
+    x0, x1, y, size = table([(w.x0, w.x1, w.baseline, w.style.size) for w in words]).T
+    bars = set()
+    for rule in short:
+        rise = (rule.at - y) / size
+        touched = (x1 > rule.start + 1) & (x0 < rule.end - 1)
+        below = (touched & (rise < -0.5) & (rise > -1.35)).nonzero()[0]
+        if not len(below):
+            continue
+        above = (touched & (rise > 0) & (rise < 0.8)).nonzero()[0]
+        root = ((abs(x1 - rule.start) < 2) & (abs(rise) < 1.5)).nonzero()[0]
+        root = root[[words[n].text.endswith("√") for n in root]]
+        slack = size[below[0]]
+        sides = [(x0[n].min() - rule.start, rule.end - x1[n].max()) for n in (above, below) if len(n)]
+        centred = all(a > -1.5 and b > -1.5 and abs(a - b) < slack / 2 for a, b in sides)
+        if len(root) or (len(above) and centred and min(a for a, _ in sides) < slack / 2):
+            bars.add(rule)
+            for n in (*below, *(root if len(root) else above)):
+                words[n].stacked = True
+    return bars

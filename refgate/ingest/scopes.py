@@ -1,0 +1,67 @@
+"""One walk down the stream puts the drafts in order, gives each its scope, and names the rest."""
+
+from __future__ import annotations
+
+from refgate.ingest.found import Found
+from refgate.ingest.headings import Outline, is_heading
+from refgate.ingest.layout.blocks import Line, Table
+from refgate.ingest.series.choose import Chooser
+from refgate.ingest.series.tree import Node, rank_of
+from refgate.ir.draft import Draft
+from refgate.ir.page import Why
+
+TITLE_LINES = 3  # after a heading's number
+
+
+def place_drafts(
+    chooser: Chooser, in_text: dict[Node, Draft], in_tables: dict[Table, list[Draft]], found: Found
+) -> None:
+    """Fill `found.drafts`, and set aside every line that is in none."""
+    stream = chooser.stream
+    starts = {node.start: node for node, draft in in_text.items() if draft.parent is None}
+    groups = {node.mark.at: node for node in chooser.groups}
+    rejected = {at: why for why, node in chooser.rejected for at in range(node.start, node.end)}
+    outline = Outline()
+    at = 0
+    while at < len(stream):
+        block, end = stream[at], at + 1
+        if not isinstance(block, Line):
+            scope = outline.scope((block.x0 + block.x1) / 2)
+            for draft in in_tables[block]:
+                draft.scope = scope + draft.scope
+            found.drafts += in_tables[block]
+        elif node := starts.get(at):
+            scope, end = outline.scope(), max(node.end, end)
+            for draft in (in_text[each] for each in node.walk() if each in in_text):
+                draft.scope = scope
+                found.drafts.append(draft)
+        elif at in groups and rejected.get(at) is not Why.CONTENTS:
+            lines = heading_lines(groups[at], chooser)
+            label, end = groups[at].label, at + len(lines)
+            outline.add(lines, label.form if rank_of(label) is not None else groups[at].run.family)
+            found.set_aside(Why.HEADING, lines)
+        elif at not in rejected and is_heading(block, chooser.body):
+            outline.add([block])
+            found.set_aside(Why.HEADING, [block])
+        else:
+            outline.fresh = 0
+            found.set_aside(rejected.get(at, Why.TABLE if block.table else Why.PROSE), [block])
+        if isinstance(block, Line) and at not in starts:
+            beside = [x for b in stream[at:end] if isinstance(b, Line) for x in b.beside]
+            found.set_aside(Why.PROSE, beside)
+        at = end
+
+
+def heading_lines(node: Node, chooser: Chooser) -> list[Line]:
+    """A numbered heading, with the title that follows its number on lines of its own."""
+    lines = [node.mark.line]
+    end = node.children[0].start if node.children else node.end
+    alone = len(lines[0].text) <= node.label.stop
+    for line in chooser.stream[node.mark.at + 1 : min(end, node.mark.at + 1 + TITLE_LINES)]:
+        if not isinstance(line, Line):
+            break
+        wraps = not line.opens and line.style == lines[-1].style and is_heading(lines[-1], chooser.body)
+        if not (wraps or (alone and len(lines) == 1 and is_heading(line, chooser.body))):
+            break
+        lines.append(line)
+    return lines

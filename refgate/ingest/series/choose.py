@@ -1,0 +1,192 @@
+"""From the outermost nodes inward: each family groups others, holds the entries, or is neither."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from refgate.ingest.found import SURE, UNSURE, Found
+from refgate.ingest.headings import is_heading
+from refgate.ingest.layout.blocks import Block, Line
+from refgate.ingest.series.extents import Extents
+from refgate.ingest.series.parts import Labels
+from refgate.ingest.series.tree import Node, extends, rank_of
+from refgate.ingest.series.verdicts import Case, Verdict, judge, text_of
+from refgate.ingest.spans import present
+from refgate.ingest.words import pattern, words
+from refgate.ir.draft import Kind, Series
+from refgate.ir.page import Why
+
+LOOK_BACK = 60  # blocks in which to look for the heading above a run
+OPENING = 12  # lines at the start of a document that say what it is
+NAMES = {Kind.ANSWERS: "questions", Kind.PROVISIONS: "provisions", Kind.CODES: "codes"}
+
+
+@dataclass(slots=True)
+class Chooser:
+    """Gives every node of a stream its role."""
+
+    stream: list[Block]
+    body: float
+    labels: Labels
+    extents: Extents
+    found: Found
+    entries: dict[Series, list[Node]] = field(default_factory=dict)
+    groups: list[Node] = field(default_factory=list)
+    rejected: list[tuple[Why, Node]] = field(default_factory=list)
+
+    def choose(self, roots: list[Node]) -> None:
+        """Peel off the families that only group, then judge those that are left."""
+        pending = roots
+        while pending:
+            families = by_family(pending)
+            grouping = [nodes for nodes in families if self.groups_others(nodes)]
+            if not grouping:
+                self.judge_all(families)
+                return
+            taken = {node for nodes in grouping for node in nodes}
+            self.groups += [node for node in pending if node in taken]
+            pending = [x for node in pending for x in (node.children if node in taken else [node])]
+
+    def judge_all(self, families: list[list[Node]]) -> None:
+        """Record a series for each family. What a rejected one holds is looked at anew."""
+        inner: list[Node] = []
+        for nodes in families:
+            held = {node: (node.end, node.children) for node in nodes}
+            for node in nodes:
+                self.extents.trim(node)
+            outcomes: dict[tuple[Kind, float], list[tuple[Verdict, list[Node]]]] = defaultdict(list)
+            for case in self.cases(nodes):
+                verdict = self.overridden(judge(case, self.labels), case.nodes)
+                outcomes[verdict.kind, verdict.strength].append((verdict, case.nodes))
+            for cases in outcomes.values():
+                series = self.record(cases)
+                for verdict, chosen in cases:
+                    if series.accepted:
+                        self.entries.setdefault(series, []).extend(chosen)
+                    elif verdict.aside is Why.HEADING:
+                        self.groups += chosen
+                    else:
+                        self.rejected += [(verdict.aside, node) for node in chosen]
+                    for node in chosen:
+                        keeps = series.accepted or verdict.aside in (Why.CONTENTS, Why.BIBLIOGRAPHY)
+                        inner += [c for c in held[node][1] if not keeps or c.mark.at >= node.end]
+        if inner:
+            self.choose(sorted(inner, key=lambda node: node.mark.at))
+
+    def record(self, cases: list[tuple[Verdict, list[Node]]]) -> Series:
+        """One series for the runs of a family that have the same verdict."""
+        verdict, (first, *_) = cases[0]
+        label = first.label
+        name = label.prefix if label.prefix and verdict.kind is not Kind.ANSWERS else NAMES[verdict.kind]
+        if verdict.strength <= UNSURE:
+            name = f"{verdict.aside.value} {first.mark.line.text[: label.stop]}"
+        keys = [n.mark.line.cut(n.label.stop)[0] or n.mark.line for _, nodes in cases for n in nodes]
+        name = self.found.name(name)
+        return self.found.add_series(name, verdict.kind, verdict.strength, verdict.why, keys)
+
+    def overridden(self, verdict: Verdict, nodes: list[Node]) -> Verdict:
+        """The profile's key pattern decides, unless the keys are in a table of contents."""
+        wanted = self.found.profile.key_pattern
+        if not wanted or verdict.aside is Why.CONTENTS:
+            return verdict
+        if self.is_wanted(nodes):
+            return Verdict(verdict.kind, SURE, "Its keys match the profile's pattern.")
+        return Verdict(verdict.kind, 0, "Its keys do not match the profile's pattern.", verdict.aside)
+
+    def is_wanted(self, nodes: list[Node]) -> bool:
+        """Whether most keys match the profile's pattern."""
+        wanted = self.found.profile.key_pattern
+        return bool(wanted) and 2 * sum(bool(re.fullmatch(wanted or "", n.label.key)) for n in nodes) > len(nodes)
+
+    def cases(self, nodes: list[Node]) -> list[Case]:
+        """One case for each run, since one look can serve the entries and a list elsewhere."""
+        runs: dict[object, list[Node]] = defaultdict(list)
+        for node in nodes:
+            runs[node.run].append(node)
+        share = sum(node.end - node.start for node in nodes) / len(self.stream)
+        label = nodes[0].label
+        cases = []
+        for run in runs.values():
+            headings = self.headings_above(run[0])
+            opening = [b.text for b in self.stream[:OPENING] if isinstance(b, Line) and len(b.words) < 12]
+            context = any(map(pattern("answer_context").search, [*opening, *headings]))
+            headlike = sum(map(self.is_headlike, run)) / len(run)
+            bodies = [body_of(node, self.stream) for node in run]
+            cases.append(Case(run, bodies, headings, context, share, len(nodes), headlike))
+        if not (label.prefix or label.is_compound):
+            return cases
+        listings = [c for c in cases if judge(c, self.labels).aside in (Why.CONTENTS, Why.BIBLIOGRAPHY) and len(c.nodes) > 1]
+        rest = [case for case in cases if not any(case is each for each in listings)]
+        for case in rest[1:]:  # keys this distinct are one series, however often they restart
+            rest[0].headlike = max(rest[0].headlike, case.headlike) if len(case.nodes) > 2 else rest[0].headlike
+            rest[0].nodes, rest[0].bodies = rest[0].nodes + case.nodes, rest[0].bodies + case.bodies
+        return listings + rest[:1]
+
+    def headings_above(self, node: Node) -> list[str]:
+        """The headings shortly before a node, and those of the nodes that it is in."""
+        at = node.mark.at
+        near = [b for b in self.stream[max(0, at - LOOK_BACK) : at] if isinstance(b, Line)]
+        found = [line.text for line in near if is_heading(line, self.body)][-3:]
+        while node.parent:
+            node = node.parent
+            found.insert(0, node.mark.line.text)
+        return found
+
+    def is_headlike(self, node: Node) -> bool:
+        """Whether the key's line is set as a heading."""
+        line = node.mark.line
+        return is_heading(line, self.body) and len(line.text) > node.label.stop
+
+    def groups_others(self, nodes: list[Node]) -> bool:
+        """Whether a family's nodes are headings over entries, not entries with parts."""
+        if self.found.profile.key_pattern:
+            return not self.is_wanted(nodes) and any(node.children for node in nodes)
+        label = nodes[0].label
+        if label.word in words("grouping") and label.word != "section":
+            return True
+        holding = [node for node in nodes if self.holds_entries(node)]
+        if label.word in words("citing") or label.word in words("asking"):
+            return len(holding) > 0.6 * len(nodes)
+        return len(holding) >= 0.25 * len(nodes) or sum(n.end - n.start for n in holding) > 0.6 * sum(n.end - n.start for n in nodes)
+
+    def holds_entries(self, node: Node) -> bool:
+        """Whether what stands in a node has keys that need nothing from it."""
+        label = node.label
+        headlike = self.is_headlike(node) or label.word in words("grouping")
+        if headlike and any(not isinstance(b, Line) for b in self.stream[node.start : node.end]):
+            return True
+        for child in node.children:
+            own = child.label
+            if rank_of(own) is not None and len(child.run.marks) > 1:
+                return True
+            if own.is_identifier and not extends(own, label) and len(child.run.marks) > 2:
+                return True
+            if not headlike:
+                continue
+            if extends(own, label) or own.is_identifier:
+                return True
+            if own.shape == "9" and len(child.run.marks) > len(node.children) + 2:
+                return True  # they count on through several of these nodes
+        if headlike and len(node.children) >= 3 and node.children[0].label.shape == "9":
+            text = text_of(body_of(node, self.stream))
+            bare = node.children[0].mark.at <= node.mark.at + 3
+            return bare and label.word not in words("citing") and not pattern("normative").search(text)
+        return False
+
+
+def by_family(nodes: list[Node]) -> list[list[Node]]:
+    """The nodes of each family. Cited keys are one family however each is set."""
+    families: dict[object, list[Node]] = defaultdict(list)
+    for node in nodes:
+        cited = node.label.word in words("citing") or node.label.word in words("asking")
+        families[node.label.form if cited else node.run.family].append(node)
+    return list(families.values())
+
+
+def body_of(node: Node, stream: list[Block]) -> list[Line]:
+    """A node's lines without its own label."""
+    _, rest = node.mark.line.cut(node.label.stop)
+    blocks = [*stream[node.start : node.mark.at], *present(rest), *stream[node.mark.at + 1 : node.end]]
+    return [block for block in blocks if isinstance(block, Line)]

@@ -1,0 +1,1 @@
+"""Series in tables and grids: headers, key columns, records and the roles of columns."""

@@ -1,0 +1,128 @@
+"""Which columns of a table hold keys, and whether the table is a reference at all."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from refgate.ingest.labels import Step, step
+from refgate.ingest.layout.blocks import Cell, Line
+from refgate.ingest.layout.lines import lines_of
+from refgate.ingest.tables.header import Sheet, squeezed
+from refgate.ingest.tables.keys import Evidence, Keyed, evidence_of, key_in
+from refgate.ingest.tables.records import Dealer
+from refgate.ingest.words import mentions
+
+CLOSE_SECOND = 0.3  # of a key column's score
+PART = re.compile(r"\(?(?:[a-h]|[ivx]{1,4})\)?(?: \(?[ivx]{1,4}\)?)?")
+
+
+@dataclass(slots=True)
+class Plan:
+    """The key columns of a table: one, or several in a grid."""
+
+    keys: list[int]
+    evidence: Evidence
+    headed: bool  # a header says that the column holds keys
+    rival: int | None = None  # a column that would serve nearly as well
+
+    def dealers(self, sheets: list[Sheet]) -> list[Dealer]:
+        """One for each key column, with the columns that go with it."""
+        width = len(sheets[0].names)
+        edges = [0, *(key - self.keys[0] for key in self.keys[1:]), width]
+        if len(self.keys) > 1 and edges[-2] + edges[1] < width:
+            edges = [0, *self.keys[1:], width]
+        lines = [line for sheet in sheets for line in sheet.column(self.keys[0])]
+        run_in = self.evidence.keyed is Keyed.RUN_IN
+        shapes = Counter(key.shape for x in lines if run_in and (key := key_in(x, run_in=True)))
+        shape = max(shapes, key=shapes.__getitem__, default="")
+        return [
+            Dealer(key, range(edges[n], edges[n + 1]), self.evidence.keyed, shape)
+            for n, key in enumerate(self.keys)
+        ]
+
+
+def join_part_columns(sheets: list[Sheet]) -> None:
+    """A question's number, letter and numeral in columns of their own are one key."""
+    for column in (1, 2):
+        texts = [line.text for sheet in sheets for line in sheet.column(column)]
+        first = [line for sheet in sheets for line in sheet.column(0)]
+        leaves = sheets[0].leaves
+        if len(leaves) <= column + 1 or mentions(leaves[column], "answer_headers") or not texts:
+            return
+        lettered = all(map(PART.fullmatch, texts)) and (len(texts) > len(first) or "(" in texts[0] or column == 2)
+        if not lettered or not any(mentions(name, "answer_headers") for name in leaves):
+            return
+        for sheet in sheets:
+            inner = [cell for cell in sheet.body if cell.first == cell.last == column]
+            outer = [cell for cell in sheet.body if cell.last < column]
+            rest = [cell for cell in sheet.body if cell.last >= column and not cell.first == cell.last == column]
+            for cell in inner:
+                near = [x for c in outer for x in c.lines if cell.y0 < x.baseline < cell.y1]
+                words = [word for line in (*near, *cell.lines) for word in line.words]
+                for each in outer:
+                    each.lines = [line for line in each.lines if line not in near]
+                rest.append(replace(cell, lines=lines_of(words) if words else [], first=0, last=0))
+            sheet.body = rest + [cell for cell in outer if cell.lines]
+
+
+def cells_in(sheets: list[Sheet], column: int) -> list[list[Line]]:
+    """The lines of each filled cell of one column."""
+    cells: list[Cell] = [cell for sheet in sheets for cell in sheet.body]
+    return [cell.lines for cell in cells if cell.first == cell.last == column and cell.lines]
+
+
+def plan_of(sheets: list[Sheet], chosen: int | None = None) -> Plan | None:
+    """The best key column, and those that repeat it across the table."""
+    leaves = sheets[0].leaves
+    found = {n: e for n in range(len(leaves)) if (e := evidence_of(cells_in(sheets, n)))}
+    if len(found) < 2 and not any(e.keyed is Keyed.RUN_IN for e in found.values()):
+        return None
+    if chosen in found and chosen is not None:
+        return Plan([chosen], found[chosen], headed=True)
+    rows = max(len(cells_in(sheets, n)) for n in found)
+
+    def score(column: int) -> float:
+        evidence, name = found[column], leaves[column]
+        if evidence.share < 0.6 or mentions(name, "points_headers"):
+            return 0
+        named = mentions(name, "key_headers") and not mentions(name, "name_headers")
+        if not named and any(mentions(name, f"{r}_headers") for r in ("answer", "rate", "history")):
+            return 0
+        order = evidence.rising + 0.5 * evidence.exact if evidence.count > 1 else 0
+        sparse = evidence.count < 0.3 * rows and evidence.keyed is not Keyed.PARTS and column > 0
+        place = {0: 1.0, 1: 0.3}.get(column - min(found), 0)
+        return 0.1 + 1.2 * named + order + place + 0.6 * evidence.identifiers - sparse
+
+    ranked = sorted(found, key=lambda column: -score(column))
+    best = ranked[0]
+    if not score(best):
+        return None
+    keys = repeats(best, found, sheets)
+    plan = Plan(keys, found[best], mentions(leaves[best], "key_headers"))
+    if len(keys) == 1 and len(ranked) > 1 and score(best) - score(ranked[1]) < CLOSE_SECOND:
+        plan.rival = ranked[1]
+    return plan
+
+
+def repeats(best: int, found: dict[int, Evidence], sheets: list[Sheet]) -> list[int]:
+    """The key columns of a grid: under the same header, or counting on from one another."""
+    leaves = [squeezed(name) for name in sheets[0].leaves]
+    if leaves[best]:
+        return [n for n in found if leaves[n] == leaves[best]]
+    run_in = found[best].keyed is Keyed.RUN_IN
+    ordinals = {
+        n: [key.ordinal for s in sheets for x in s.column(n) if (key := key_in(x, run_in))] for n in found
+    }
+    keys = [min(n for n in found if found[n].keyed is found[best].keyed and found[n].rising >= found[best].rising - 0.2)]
+    for n in (n for n in found if n > keys[0] and ordinals[n] and ordinals[keys[0]]):
+        before, own = ordinals[keys[-1]], ordinals[n]
+        if n == keys[-1] + 1 and not run_in:
+            continue
+        steps = [step(a, b) is Step.NEXT for a, b in zip(before, own, strict=False)]
+        counting = found[n].exact >= 0.8 or len(own) == 1
+        down = counting and (step(before[-1], own[0]) is Step.NEXT or len(own) >= 5)
+        if sum(steps) >= 0.8 * len(steps) or (down and found[keys[0]].exact >= 0.8):
+            keys.append(n)
+    return keys if len(keys) > 1 else [best]

@@ -1,0 +1,224 @@
+"""Tables of one kind are read together, and get one verdict."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from refgate.ingest.found import LIKELY, SURE, UNSURE, Found
+from refgate.ingest.layout.blocks import Block, Line, Table
+from refgate.ingest.tables.grids import across
+from refgate.ingest.tables.header import Sheet, sheet_of, squeezed
+from refgate.ingest.tables.keys import Evidence, Keyed
+from refgate.ingest.tables.plan import Plan, join_part_columns, plan_of
+from refgate.ingest.tables.records import Record
+from refgate.ingest.tables.roles import Roles, column_named, overridden, roles_of
+from refgate.ingest.words import mentions
+from refgate.ir.draft import Kind
+
+NEARBY = 4  # lines between two sheets of one table
+FEW, MANY = 3, 8  # records
+NAMES = {Kind.ANSWERS: "answers", Kind.PROVISIONS: "requirements", Kind.CODES: "codes"}
+
+
+@dataclass(slots=True, eq=False)
+class Reading:
+    """The records of tables that are set alike, with the verdict on them."""
+
+    sheets: list[Sheet]
+    plan: Plan
+    records: list[Record]
+    names: dict[int, list[str]]  # the headers of the columns of one group
+    labels: list[Line] = field(default_factory=list)
+    headings: list[Line] = field(default_factory=list)
+    strays: list[Line] = field(default_factory=list)
+    roles: Roles = field(default_factory=lambda: Roles(Kind.CODES))
+    strength: float = 0
+    why: str = ""
+
+
+def readings_of(blocks: list[Block], found: Found, answer_context: bool) -> list[Reading]:
+    """A reading for each kind of table that has keys."""
+    readings: list[Reading] = []
+    kinds, turned = kinds_of(blocks)
+    for sheets, adjoining in kinds:
+        join_part_columns(sheets)
+        if (plan := plan_of(sheets)) and (reading := read(sheets, adjoining, plan)):
+            readings.append(reading)
+            if chosen := chosen_key(reading, found):
+                readings[-1] = read(sheets, adjoining, plan_of(sheets, chosen - 1) or plan) or reading
+    for group in turned.values():
+        records = [record for _, each in group for record in each]
+        plan = Plan([0], Evidence(Keyed.LABELS, len(records), 1, 1, 1), headed=False)
+        names = dict(enumerate(group[0][0].names))
+        readings.append(Reading([sheet for sheet, _ in group], plan, records, names))
+    for reading in readings:
+        judge(reading, found, answer_context)
+    return [reading for reading in readings if reading.why]
+
+
+def kinds_of(
+    blocks: list[Block],
+) -> tuple[list[tuple[list[Sheet], set[Sheet]]], dict[object, list[tuple[Sheet, list[Record]]]]]:
+    """Sheets with one header, those of them that go on from the one before, and turned grids."""
+    kinds: dict[object, tuple[list[Sheet], set[Sheet]]] = {}
+    turned: dict[object, list[tuple[Sheet, list[Record]]]] = defaultdict(list)
+    last: Sheet | None = None
+    kind: object = None
+    between = 0
+    for block in blocks:
+        if isinstance(block, Line):
+            between += 1
+            continue
+        if grid := across(block):
+            turned[tuple(grid[0].leaves)].append(grid)
+            continue
+        sheet = sheet_of(block, last)
+        follows = last is not None and between <= NEARBY and is_set_like(block, last.table)
+        if any(sheet.leaves) and sum(cell.first == cell.last for cell in sheet.head) > 1:
+            kind = tuple(map(squeezed, sheet.leaves))
+        elif follows and last:
+            sheet.names = [names if sheet.head else old for names, old in zip(sheet.names, last.names, strict=True)]
+            sheet.names = [new + old[-1:] if sheet.head else new for new, old in zip(sheet.names, last.names, strict=True)]
+        else:
+            kind = (len(block.columns), "grid") if is_brief(block) else id(block)
+        sheets, adjoining = kinds.setdefault(kind, ([], set()))
+        if sheets and sheets[-1] is last and not between:
+            adjoining.add(sheet)
+        sheets.append(sheet)
+        last, between = sheet, 0
+    return list(kinds.values()), turned
+
+
+def is_brief(table: Table) -> bool:
+    """Whether it is a ruled table of very short cells, as grids are."""
+    return table.ruled and all(len(cell.text) <= 8 for cell in table.cells)
+
+
+def is_set_like(table: Table, other: Table) -> bool:
+    """Whether two tables have the same columns."""
+    if len(table.columns) != len(other.columns) or table.ruled != other.ruled:
+        return False
+    shift = table.columns[1][0] - other.columns[1][0]
+    slack = 0.08 * (other.x1 - other.x0) + 6
+    pairs = zip(table.columns[1:], other.columns[1:], strict=True)
+    return all(abs(a - b - shift) < slack for (a, _), (b, _) in pairs) and (
+        abs(table.columns[1][0] - table.x0 - other.columns[1][0] + other.x0) < 2 * slack
+    )
+
+
+def read(sheets: list[Sheet], adjoining: set[Sheet], plan: Plan) -> Reading | None:
+    """The records in reading order: sheet by sheet, and down or across as the keys count."""
+    dealers = plan.dealers(sheets)
+    records: list[Record] = []
+    for sheet in sheets:
+        groups = []
+        for dealer in dealers:
+            done = len(dealer.records)
+            if sheet not in adjoining:
+                dealer.section = []
+            dealer.deal(sheet, sheet in adjoining)
+            groups.append(dealer.records[done:])
+            shared = [n for n in sheet.names[dealer.key][:-1] if all(n in sheet.names[c] for c in dealer.columns)]
+            for record in groups[-1]:
+                record.above = shared + record.above
+        made = [record for group in groups for record in group]
+        if len(dealers) > 1 and plan.evidence.exact < 0.5:
+            made.sort(key=lambda record: (round(record.own[0].y0 / record.own[0].style.size), record.own[0].x0))
+        records += made
+    for dealer in dealers[1:]:  # number every group's columns like the first one's
+        for record in dealer.records:
+            shift = dealer.key - dealers[0].key
+            record.cells = {n - shift: lines for n, lines in record.cells.items()}
+    names = {n: own_names(sheets[0], n, dealers[0].columns) for n in dealers[0].columns}
+    reading = Reading(sheets, plan, records, names)
+    for dealer in dealers:
+        reading.labels += dealer.labels
+        reading.headings += dealer.headings
+        reading.strays += dealer.strays
+    return reading if records else None
+
+
+def own_names(sheet: Sheet, column: int, group: range) -> list[str]:
+    """A column's headers, without those that stand over its whole group."""
+    names = sheet.names[column]
+    return [n for n in names[:-1] if not all(n in sheet.names[c] for c in group)] + names[-1:]
+
+
+def name_for(reading: Reading) -> str:
+    """What the series is called, which does not depend on the roles of its columns."""
+    leaves = [names[-1] for names in reading.names.values() if names]
+    if any(mentions(leaf, "answer_headers") for leaf in leaves) or len(reading.plan.keys) > 1:
+        return "answers"
+    return f"table {' | '.join(leaves[:3])}"[:60] if leaves else "table"
+
+
+def chosen_key(reading: Reading, found: Found) -> int | None:
+    """The key column that the profile gives, counted from 1."""
+    rule = found.profile.rule_for(name_for(reading))
+    column = column_named(rule.key_column, reading.names)
+    return None if column is None else column + 1
+
+
+def judge(reading: Reading, found: Found, answer_context: bool) -> None:
+    """Give the reading its roles and its strength."""
+    plan, records, key = reading.plan, reading.records, reading.plan.keys[0]
+    texts: dict[int, list[str]] = defaultdict(list)
+    for record in records:
+        for column, lines in sorted(record.cells.items()):
+            if lines and column in reading.names and (column != key or plan.evidence.keyed is Keyed.RUN_IN):
+                texts[column].append(lines[0].text if len(lines) == 1 else " ".join(x.text for x in lines))
+    if not texts:
+        return
+    run_in = key if plan.evidence.keyed is Keyed.RUN_IN else None
+    roles = roles_of(dict(sorted(texts.items())), reading.names, run_in)
+    reading.roles = overridden(roles, found.profile.rule_for(name_for(reading)), reading.names)
+    assert roles.value is not None or roles.title is not None or roles.explanation is not None
+    values = texts.get(roles.value if roles.value is not None else -1, [""])
+    reading.strength, reading.why = weigh(reading, values, answer_context)
+    if wanted := found.profile.key_pattern:
+        matching = sum(bool(re.fullmatch(wanted, record.key.text)) for record in records)
+        if reading.why:
+            reading.strength = SURE * (2 * matching > len(records))
+            reading.why = "The profile's key pattern decides."
+
+
+def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[float, str]:
+    """How sure it is that the table is a reference, and why. No reason: it is running text."""
+    plan, roles, count = reading.plan, reading.roles, len(reading.records)
+    evidence, table = plan.evidence, reading.sheets[0].table
+    leaves = [names[-1] for names in reading.names.values() if names]
+    brief = sum(len(text) <= 12 for text in values) >= 0.8 * len(values)
+    wordy = sum(bool(re.search(r"[^\W\d]{3}|[가-힣]", text)) for text in values) >= 0.6 * len(values)
+    ordered = evidence.keyed is not Keyed.WORDS and evidence.rising >= 0.7
+    counting = evidence.exact >= 0.7 or len(plan.keys) > 1
+    filled = len(values) >= 0.8 * count
+    if roles.kind is Kind.ANSWERS and roles.named and (ordered or plan.headed) and count >= 2:
+        return SURE, "A header names the answers."
+    if counting and brief and filled and count >= 5 and (table.ruled or len(plan.keys) > 1):
+        if (roles.kind is Kind.ANSWERS and (count >= MANY or answer_context)) or (answer_context and not leaves):
+            roles.kind = Kind.ANSWERS
+            return (SURE if answer_context else LIKELY), "Keys count upward, each beside an answer."
+    if not leaves and not table.ruled:
+        listed = evidence.closed or evidence.keyed in (Keyed.RUN_IN, Keyed.PARTS)
+        if listed or not filled or (len(table.columns) == 2 and (evidence.exact > 0.5 or not ordered)):
+            return 0, ""
+    if evidence.keyed is Keyed.RUN_IN and not (evidence.identifiers and len(table.columns) > 1):
+        if count > 2 * sum(len(sheet.body) for sheet in reading.sheets) / len(table.columns) or not table.ruled or evidence.count < count:
+            return 0, ""
+    if sum(mentions(leaf, "history_headers") for leaf in leaves) >= 1 + (len(leaves) > 4) and not (plan.headed and roles.named):
+        return 0, "It lists dates, versions or pages."
+    if plan.headed and roles.named and count >= 2:
+        return SURE, "Headers name the key and the value."
+    if (ordered or evidence.identifiers) and count >= FEW and (wordy or roles.named):
+        if roles.kind is Kind.PROVISIONS:
+            return SURE, "Its keys count upward beside what shall or must be done."
+        if roles.named or plan.headed:
+            return LIKELY, "Its keys are codes, and a header names a column."
+        if count >= MANY and (evidence.identifiers or evidence.exact < 0.95 or roles.explanation is not None):
+            return LIKELY, "A column of codes stands beside a column of text."
+    if count >= MANY and (ordered or plan.headed or evidence.identifiers or roles.named) and filled:
+        if wordy or plan.headed or roles.named or (counting and answer_context and not leaves):
+            return UNSURE, "One column could hold keys, but nothing shows that the table is a reference."
+    return 0, "No column is clearly a key beside a value." if ordered and count >= FEW else ""
