@@ -37,7 +37,7 @@ def is_heading(line: Line, body: float) -> bool:
         return False
     if style.bold and all(w.style.bold for w in line.words if w.text.isalpha()):
         return True
-    if style.size * LARGER < body * 0.9 or line.lossy or "=" in text:
+    if (style.size * LARGER < body * 0.9 and not text.isupper()) or line.lossy or "=" in text:
         return False
     return line.centred or is_closing(line) or (text.isupper() and line.space > 0.3)
 

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import accumulate, pairwise
 
-from refgate.ingest.layout.blocks import Cell, Line, Table
+from refgate.ingest.layout.blocks import Block, Cell, Line, Table
 from refgate.ingest.layout.channels import Channel, Row
 from refgate.ingest.layout.lines import lines_of, placed
 from refgate.ingest.layout.ruled import snapped
@@ -14,6 +14,7 @@ from refgate.ir.page import Page, Word
 
 ROWS = 3  # fewer rows line up by chance, unless something else shows a table
 CLOSE = 1.0  # of the font size: a cell's further lines follow with less white than this
+NARROW = 0.5  # of the font size: within a table, columns can stand this close
 VALLEY = 4  # a strip between columns is crossed by this many times fewer rows than they are
 
 
@@ -41,10 +42,23 @@ def unbroken(parted: list[int], channel: Channel, rows: list[Row], taken: list[r
         if any(isinstance(block, Table) for block in rows[n]):
             continue
         between = range(groups[-1][-1] + 1, n) if groups else range(0)
-        if not groups or any(isinstance(rows[m][0], Table) or any(m in s for s in taken) for m in between):
+        if not groups or any(
+            any(m in s for s in taken) or cuts_across(rows[m], rows[groups[-1][-1]], rows[n])
+            for m in between
+        ):
             groups.append([])
         groups[-1].append(n)
     return groups
+
+
+def cuts_across(row: Row, above: Row, below: Row) -> bool:
+    """Whether a row is a heading, prose or another table: it ignores the columns around it."""
+    first = row[0]
+    if isinstance(first, Table):
+        return True
+    slack = first.style.size
+    starts = [near[1].x0 for near in (above, below)]
+    return len(row) == 1 and any(first.x0 + slack < x < first.x1 - slack for x in starts)
 
 
 def set_like(row: Row, before: Table | None) -> bool:
@@ -66,19 +80,24 @@ def with_overflow(parted: list[int], channel: Channel, rows: list[Row], taken: l
             return white < CLOSE or (n > neighbour and white < 3 * CLOSE and is_aligned(line))
         return white < (CLOSE / 2 if n > neighbour else 0) and line.style.size <= near.style.size + 0.5
 
-    def is_aligned(line: Line) -> bool:
+    def is_aligned(line: Block) -> bool:
         return any(abs(run.x0 - line.x0) < 1 for n in parted for run in rows[n][1:])
 
     start, end = parted[0], parted[-1] + 1
     while start > channel.start and runs_on(start - 1, start):
         start -= 1
-    while end < channel.end and runs_on(end, end - 1):
+    while end < len(rows) and runs_on(end, end - 1):
+        first = rows[end][0]
+        indented = first.x0 > min(rows[n][0].x0 for n in parted) + 8
+        if end >= channel.end and not (indented and abs(first.x0 - rows[end - 1][0].x0) < 1 or is_aligned(first)):
+            break
         end += 1
     return range(start, end)
 
 
 def bare_table(rows: list[list[Line]], plain: list[Line], page: Page) -> Table | None:
     """The rows as a table: columns where the words leave strips, bands where rules or shading do."""
+    rows = [[piece for run in row for piece in run.segments(NARROW)] for row in rows]
     cuts = column_cuts(rows)
     if not cuts:
         return None

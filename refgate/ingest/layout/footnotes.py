@@ -179,6 +179,8 @@ def note_at(head: Word, mark: Mark, page: Page, heads: set[Word]) -> list[Word]:
         return note if small or (len(text) > 1 and not mark.could_be_power) or len(text) > 3 else []
     last = all(word.style.size * SMALLER <= size for line in lines for word in line)
     if head.text[0] in SIGNS:
+        if sum(r.start < head.y0 < r.end for r in page.upright) > 2:
+            return []  # within a column of a table it is a part of that column's text
         return note if small or note[-1] is lines[-1][-1] or heads.intersection(lines[-1]) else []
     return note if small and last and (not mark.could_be_power or is_ruled_off(head, page)) else []
 

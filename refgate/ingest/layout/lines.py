@@ -112,9 +112,18 @@ def placed(lines: Sequence[Line], left: float, right: float) -> None:
     if len(usual) < 2:
         usual = [min([1.3, *(pitch for pitch in pitches if pitch > 0.9)])]
     leading = usual[len(usual) // 3]
-    for line, pitch, wraps in zip(lines[1:], pitches, wrapped, strict=True):
+    for (before, line), pitch, wraps in zip(pairwise(lines), pitches, wrapped, strict=True):
         line.space = pitch - leading
-        line.opens = line.space > NEW_PARAGRAPH or not wraps
+        line.opens = line.space > NEW_PARAGRAPH or not wraps or is_set_anew(before, line)
+
+
+def is_set_anew(before: Line, line: Line) -> bool:
+    """Whether a line is in other type than the one before, or centred after one that is not."""
+    if line.centred and line.indent > 4 * line.style.size and abs(line.x0 - before.x0) > 2:
+        return not before.centred and not line.text[0].islower()
+    last, first = before.words[-1].style, line.words[0].style
+    resized = abs(before.style.size - line.style.size) > 0.6 and abs(last.size - first.size) > 0.6
+    return resized and not line.lossy and not line.text[0].islower()
 
 
 def overflows(line: Line, following: Line, right: float) -> bool:

@@ -9,7 +9,7 @@ from refgate.ingest.layout.bare import bare_table, table_rows
 from refgate.ingest.layout.blocks import Block, Line, Table
 from refgate.ingest.layout.channels import GAP, Channel, Row, broken_rows, channels
 from refgate.ingest.layout.columns import is_gutter, section_break
-from refgate.ingest.layout.lines import mended, overflows, placed, right_edge
+from refgate.ingest.layout.lines import is_set_anew, mended, overflows, placed, right_edge
 from refgate.ingest.layout.ruled import ruled_tables
 from refgate.ir.page import Page, Word
 
@@ -86,7 +86,7 @@ class Flow:
         lines[0].left = left
         placed(lines, left, right_edge(lines, bound))
         if before := self.last_line:
-            lines[0].opens = not overflows(before, lines[0], before.right)
+            lines[0].opens = not overflows(before, lines[0], before.right) or is_set_anew(before, lines[0])
         self.last_line = lines[-1]
 
 

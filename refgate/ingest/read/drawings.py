@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from refgate.ingest.read.boxes import Floats, between, table
 from refgate.ingest.read.paint import Painting, packed
 from refgate.ir.page import Fill, Rule
 from refgate.ir.region import Box
@@ -32,6 +33,7 @@ class Drawings:
 def drawings_of(painting: Painting) -> Drawings:
     """Sort every path."""
     found = Drawings()
+    covers: list[tuple[float, ...]] = []  # white boxes, with the number of rules drawn before each
     for path in painting.paths:
         kind = path["type"]
         if kind == "clip":
@@ -39,10 +41,27 @@ def drawings_of(painting: Painting) -> Drawings:
                 found.cutouts.append(tuple(path["scissor"]))
         elif kind != "group" and path["seqno"] not in painting.unpainted:
             if "f" in kind and path.get("fill_opacity"):
+                if path["fill_opacity"] == 1 and min(path["fill"] or (0,)) == 1 and is_box(path):
+                    covers.append((*ordered(path["rect"]), len(found.level), len(found.upright)))
                 add_filled(path, found)
             if "s" in kind and path.get("stroke_opacity"):
                 add_stroked(path, found)
+    if covers:
+        found.level = uncovered(found.level, table(covers, 6)[:, [1, 3, 0, 2, 4]])
+        found.upright = uncovered(found.upright, table(covers, 6)[:, [0, 2, 1, 3, 5]])
     return found
+
+
+def uncovered(rules: list[Rule], covers: Floats) -> list[Rule]:
+    """The rules without the stretches that were painted over. A cover is across, along, count."""
+    at, start, end = table(rules, 3).T
+    cover, rule = between(at, covers[:, 0] + THIN / 2, covers[:, 1] - THIN / 2)
+    hit = (rule < covers[cover, 4]) & (start[rule] < covers[cover, 3]) & (end[rule] > covers[cover, 2])
+    pieces = {n: [rules[n]] for n in rule[hit].tolist()}
+    for n, (low, high) in zip(rule[hit].tolist(), covers[cover[hit], 2:4].tolist(), strict=True):
+        cut = [(r._replace(end=min(r.end, low)), r._replace(start=max(r.start, high))) for r in pieces[n]]
+        pieces[n] = [piece for pair in cut for piece in pair if piece.end - piece.start > THIN / 2]
+    return [piece for n, each in enumerate(rules) for piece in pieces.get(n, (each,))] if pieces else rules
 
 
 def is_straight(item: tuple[Any, ...]) -> bool:

@@ -12,6 +12,7 @@ from refgate.ingest.read.boxes import Floats, Ints, Mask, turned
 from refgate.ingest.read.glyphs import ASCENT, DESCENT, DOUBTS, JOINER, SPACE, Glyphs
 from refgate.ingest.read.paint import Run
 from refgate.ir.page import Doubt, Style, Word
+from refgate.ir.part import Origin
 
 # All in font sizes.
 ONE_ROW = 0.07  # baselines of one word differ by less
@@ -165,6 +166,8 @@ def make_words(
         word = words[n]
         if not word.glyphs:
             word.text = unicodedata.normalize("NFC", word.text)
+        if word.text.isprintable() and glyphs.code[starts[n] : ends[n]].max() >> 8 == 0xF0:
+            word.origin = Origin.FONT  # a symbol font's own encoding gave the text
         word.stacked = bool(TALL_PIECES.search(word.text))
     for n in np.array([run.font.built_up for run in runs])[glyphs.run[middle]].nonzero()[0].tolist():
         words[n].stacked = True

@@ -137,7 +137,13 @@ class Chooser:
     def is_headlike(self, node: Node) -> bool:
         """Whether the key's line is set as a heading."""
         line = node.mark.line
-        return is_heading(line, self.body) and len(line.text) > node.label.stop
+        last = line
+        for block in self.stream[node.mark.at + 1 : node.mark.at + 8]:
+            if not isinstance(block, Line) or block.opens or block.style != line.style:
+                break
+            last = block
+        sentence = last is not line and last.text.endswith(".")
+        return is_heading(line, self.body) and len(line.text) > node.label.stop and not sentence
 
     def groups_others(self, nodes: list[Node]) -> bool:
         """Whether a family's nodes are headings over entries, not entries with parts."""

@@ -38,6 +38,9 @@ class Extents:
                 break
             heading = at not in marked and self._is_heading(line)
             title = title and at <= node.mark.at + 3 and (heading or not line.opens)
+            if at in marked and root and self._is_heading(line) and self._is_larger(line, node):
+                node.end = at
+                break
             if at in marked or title:
                 continue
             if self._stops(node, at, line, heading, root):
@@ -52,11 +55,10 @@ class Extents:
         return is_heading(line, self._body) and not self._labels.opens(line)
 
     def _stops(self, node: Node, at: int, line: Line, heading: bool, root: bool) -> bool:
-        key = node.mark.line
-        if heading:
-            larger = line.style.size > max(key.style.size, node.mark.look[1]) + 0.6
-            if larger or is_closing(line) or self._leads_on(at, node.end):
-                return True
+        if heading and (
+            self._is_larger(line, node) or is_closing(line) or self._leads_on(at, node.end)
+        ):
+            return True
         if not line.opens or line.table:
             return False
         if not root and CLOSING_NOTE.match(line.text) and node.parent and node.end == node.parent.end:
@@ -69,6 +71,9 @@ class Extents:
         if root and heading and not node.doubt and self._is_like_a_key(node, line):
             node.doubt, node.doubt_at = f"“{line.text}” may be a heading that ends it.", at
         return labelled and not root and node.parent is not None and node.end == node.parent.end
+
+    def _is_larger(self, line: Line, node: Node) -> bool:
+        return line.style.size > max(node.mark.line.style.size, node.mark.look[1]) + 0.6
 
     def _is_like_a_key(self, node: Node, line: Line) -> bool:
         key = node.mark.line

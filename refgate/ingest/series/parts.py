@@ -14,7 +14,7 @@ from refgate.ir.profile import Profile
 
 CHOICE = r"(?:\([A-Ha-e1-5]\)|\[[A-H]\]|[A-H]|[①-⑨➀-➄❶-❺])"
 CHOICES = rf"{CHOICE}(?: ?(?:,|and|or|&|/) ?{CHOICE})*"
-LEADING_CHOICE = re.compile(rf"({CHOICES})(?:[.):]? ?$|[.):]? (?![a-z=+−-])|(?<=[①-⑨]) ?)")
+LEADING_CHOICE = re.compile(rf"({CHOICES})(?:[.):]? ?$|[.):]? (?![a-z=+−-])|(?<=[①-⑨]) ?|(?<=\))(?=[\[(]))")
 NAMED = re.compile(r"([^\W\d_][^:：.,;()]{1,34}?) ?[:：](?: |$)|[\[【]([^\W\d][^\]】]{1,20})[\]】] ?:? ?")
 OPTION = re.compile(r"\(?[A-Ea-e][.)] |[①-⑤]")
 RECURRING = 0.4  # the share of entries in which a label must occur to name a field
@@ -36,7 +36,7 @@ class Labels:
         wrapped = r"[\[【<(]?(?:{0})(?: ?[\]】>)] ?[:：]?| ?[:：]|\.(?= )|$| [-–—=](?= ){1}) ?".format
         bare = rf"| ?(?=(?-i:{CHOICES})\.?$|[①-⑨]|[−-]?\d[\d.,/]*$)"
         self.answer = re.compile(wrapped(answers, bare), re.I)
-        self.last_answer = re.compile(rf"(?<=[ .])(?=[^a-z]){wrapped(answers, bare)}(?=\S.{{0,15}}$)", re.I)
+        self.last_answer = re.compile(rf"(?<=[ .])(?-i:(?=[^a-z])){wrapped(answers, bare)}(?=\S.{{0,15}}$)", re.I)
         self.rule = re.compile(wrapped(one_of(listed("rule_labels")), ""), re.I)
         self.explanation = re.compile(wrapped(reasons, "| (?=[가-힣①-⑨])"), re.I)
         self.numbered = re.compile(rf"(?:{reasons}) \d\b", re.I)

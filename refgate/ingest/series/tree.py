@@ -95,10 +95,14 @@ def prominence(mark: Mark, other: Mark) -> int:
     ranks = [rank_of(label) for label in (mine, theirs)]
     if ranks[0] != ranks[1] and None not in ranks:
         return 2 if (ranks[0] or 0) < (ranks[1] or 0) else -2
-    if abs(larger := mark.look[1] - other.look[1]) > 1:
+    larger = mark.look[1] - other.look[1]
+    if ranks[0] != ranks[1]:  # one has a label word; the other is above it only as a heading
+        sign, bare = (1, other) if ranks[1] is None else (-1, mark)
+        if not bare.look[0] or sign * larger > 0:
+            return sign * (1 + (sign * larger > 1))
+        return -2 * sign if abs(larger) > 1 else 0
+    if abs(larger) > 1:
         return 2 if larger > 0 else -2
-    if ranks[0] != ranks[1]:
-        return 1 if ranks[1] is None else -1
     if mine.shape != theirs.shape and {mine.shape[:3], theirs.shape[:3]} == {"9.9"}:
         return 1 if len(mine.shape) < len(theirs.shape) else -1
     return (mark.look[0] - other.look[0]) or (mine.is_compound - theirs.is_compound)

@@ -87,7 +87,7 @@ def judge(case: Case, labels: Labels) -> Verdict:
     cited = label.marks == "[" or case.rate(lambda lines: CITED.search(text_of(lines[:6]))) >= MOST
     if not label.prefix and (is_named(heading, "bibliography") or (dated >= MOST and cited)):
         return Verdict(Kind.PROVISIONS, 0, "Its items cite other works.", Why.BIBLIOGRAPHY)
-    return answers(case, labels) or provisions(case, brief) or undecided(case, count)
+    return answers(case, labels) or provisions(case, labels, brief) or undecided(case, count)
 
 
 def answers(case: Case, labels: Labels) -> Verdict | None:
@@ -109,7 +109,7 @@ def answers(case: Case, labels: Labels) -> Verdict | None:
         asked = UNSURE if case.answer_context and case.peers >= FEW else 0
         return Verdict(Kind.ANSWERS, asked, "These are questions, and no answer is stated.")
     normative = case.rate(lambda lines: pattern("normative").search(text_of(lines)))
-    if case.answer_context and case.peers >= FEW and normative < SOME:
+    if case.answer_context and case.peers >= FEW and normative < MOST:
         if case.share >= SOME or label.word in words("asking"):
             return Verdict(Kind.ANSWERS, LIKELY, "The keys count upward in a document of answers.")
         if case.rate(lambda lines: len(text_of(lines)) <= 12) >= 0.8 and case.peers >= MANY:
@@ -117,7 +117,7 @@ def answers(case: Case, labels: Labels) -> Verdict | None:
     return None
 
 
-def provisions(case: Case, brief: float) -> Verdict | None:
+def provisions(case: Case, labels: Labels, brief: float) -> Verdict | None:
     """The verdict if the bodies are rules."""
     label, count = case.nodes[0].label, len(case.nodes)
     normative = case.rate(lambda lines: pattern("normative").search(text_of(lines)))
@@ -132,6 +132,8 @@ def provisions(case: Case, brief: float) -> Verdict | None:
     weighty = case.share >= DOMINANT or count >= MANY or (distinct and count >= 5)
     if normative >= (MOST if case.headlike > 0.5 else SOME) and weighty and case.peers >= FEW:
         return Verdict(Kind.PROVISIONS, SURE, "Its entries say what shall or must be done.")
+    if weighty and count >= 5 and case.rate(lambda x: any(map(labels.opens, x[1:]))) >= MOST:
+        return Verdict(Kind.PROVISIONS, SURE, "Most entries have a statement and a commentary.")
     if label.is_identifier and count >= 5 and not label.prefix:
         if case.share >= DOMINANT or (brief < 0.8 and count >= MANY):
             kind = Kind.CODES if brief >= MOST else Kind.PROVISIONS

@@ -19,7 +19,12 @@ from refgate.ir.profile import SeriesRule
 def add_series(reading: Reading, found: Found) -> Series:
     """Record the verdict on a reading."""
     keys = [record.own[0] for record in reading.records]
-    name = found.name(name_for(reading))
+    wanted = name_for(reading)
+    for series in found.series:  # tables that differ only in their further columns
+        if (series.inferred, series.kind, series.strength) == (wanted, reading.roles.kind, reading.strength) and any(reading.sheets[0].leaves):
+            series.keys += map(box_of, keys)
+            return series
+    name = found.name(wanted)
     series = found.add_series(name, reading.roles.kind, reading.strength, reading.why, keys)
     evidence = reading.plan.evidence
     series.counts = series.kind is not Kind.CODES or evidence.exact >= 0.85

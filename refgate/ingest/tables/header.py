@@ -72,9 +72,9 @@ def first_row(cells: list[Cell], table: Table) -> tuple[list[Cell], list[Cell]]:
     band = [cell for cell in cells if cell.y0 < top + 1]
     foot = max(cell.y1 for cell in band)
     depth = max(len(cell.lines) for cell in band)
-    alone = foot >= table.y1 - 1
+    alone = len(band) == len(cells)
     if table.ruled and (not alone or depth <= TALL):
-        if alone or any(cell.y1 > top + 0.6 * (table.y1 - top) for cell in band):
+        if any(cell.y1 > top + 0.6 * (table.y1 - top) for cell in band):
             foot = min(cell.y1 for cell in band)
     elif depth and (alone or depth >= TALL):
         first = min((line for cell in band for line in cell.lines), key=lambda line: line.y1)
@@ -106,6 +106,8 @@ def is_header(row: list[Cell], head: list[Cell], rest: list[Cell], table: Table,
     if re.search(r"\d", top[0]) and filled[0].first == filled[0].last and not (bold and known > 1):
         return False
     if named:  # a further line of the header, or its next level
+        if any(re.search(r"\d.*[a-z]{3}", text) for text in texts):
+            return False
         close = filled[0].lines[0].y0 - head[-1].y1 < 0.3 * filled[0].lines[0].style.size
         wraps = close and not table.ruled and len(filled) < len(table.columns) and filled[0].first > 0
         return known >= max(2, len(texts) / 2) or (plain_below and bold and not table.ruled) or (

@@ -93,7 +93,7 @@ def plan_of(sheets: list[Sheet], chosen: int | None = None) -> Plan | None:
         order = evidence.rising + 0.5 * evidence.exact if evidence.count > 1 else 0
         sparse = evidence.count < 0.3 * rows and evidence.keyed is not Keyed.PARTS and column > 0
         place = {0: 1.0, 1: 0.3}.get(column - min(found), 0)
-        return 0.1 + 1.2 * named + order + place + 0.6 * evidence.identifiers - sparse
+        return 0.1 + 1.2 * named + order + place + 0.3 * evidence.identifiers - sparse
 
     ranked = sorted(found, key=lambda column: -score(column))
     best = ranked[0]

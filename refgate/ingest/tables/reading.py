@@ -19,7 +19,6 @@ from refgate.ir.draft import Kind
 
 NEARBY = 4  # lines between two sheets of one table
 FEW, MANY = 3, 8  # records
-NAMES = {Kind.ANSWERS: "answers", Kind.PROVISIONS: "requirements", Kind.CODES: "codes"}
 
 
 @dataclass(slots=True, eq=False)
@@ -151,7 +150,7 @@ def name_for(reading: Reading) -> str:
     leaves = [names[-1] for names in reading.names.values() if names]
     if any(mentions(leaf, "answer_headers") for leaf in leaves) or len(reading.plan.keys) > 1:
         return "answers"
-    return f"table {' | '.join(leaves[:3])}"[:60] if leaves else "table"
+    return " | ".join(leaves[:2])[:60] if leaves else "table"
 
 
 def chosen_key(reading: Reading, found: Found) -> int | None:

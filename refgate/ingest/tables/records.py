@@ -86,7 +86,7 @@ class Dealer:
                 made.append(self.record(key, line, sheet))
             elif self.keyed is Keyed.RUN_IN and not spanning and (owner := record or last):
                 owner.cells[self.key].append(line)
-            elif record and self.keyed is Keyed.WORDS:
+            elif record and (self.keyed is Keyed.WORDS or is_wrapped(record, line)):
                 record.own.append(line)
             elif record and not spanning:
                 record.cells[self.key].append(line)
@@ -106,6 +106,8 @@ class Dealer:
         self, line: Line, cell: Cell, beside: list[Line], last: Record | None, sheet: Sheet
     ) -> Key | None:
         """The key that the line opens, if it is not the rest of the one above."""
+        if last and is_wrapped(last, line):
+            return None
         if self.keyed is Keyed.PARTS:
             return self.parts.key_in(line)
         if self.keyed is Keyed.RUN_IN:
@@ -133,6 +135,11 @@ class Dealer:
             record.cells[self.key].append(rest)
         self.records.append(record)
         return record
+
+
+def is_wrapped(record: Record, line: Line) -> bool:
+    """Whether the line is the rest of a key that broke at a hyphen."""
+    return record.own[-1].text[-1] in "-–" or (line.text[0] in "-–" and not line.opens and bool(record.key.ordinal) and record.key.text[0] != "-")
 
 
 def middle(line: Line) -> float:

@@ -90,7 +90,7 @@ def by_content(columns: list[int], texts: dict[int, list[str]]) -> list[int]:
     if len(columns) == 1 or len(choices) == 1:
         return choices or columns
     wordy = [n for n in columns if sum(map(len, texts[n])) > PROSE * len(texts[n])]
-    symbols = [n for n in columns if mostly(n, r"^\w+_\w+$")]
+    symbols = [n for n in columns if mostly(n, r"^\w+_(?:\w|- )+$")]
     if len(symbols) == 1 and len({*wordy, *symbols}) == len(columns):
         return symbols
     rest = [n for n in columns if n not in wordy]

@@ -8,7 +8,7 @@ from refgate.ingest.labels import label_of
 from refgate.ingest.layout.blocks import Line, Table
 from refgate.ingest.tables.header import sheet_of
 
-TALL = 8  # lines in a cell that is a column of text
+TALL = 5  # lines in a cell that is a column of text
 NEW_NOTE = re.compile(r"[\[【◈◆■※]")
 
 
@@ -28,7 +28,7 @@ class Unroller:
                 sheet.head, sheet.body = cells[:2], cells[2:]
             text, notes = sheet.column(0), sheet.column(1)
             whole = len(text) + len(notes) == sum(len(cell.lines) for cell in sheet.body)
-            if whole and len(sheet.body) <= 2 and len(text) >= TALL:
+            if whole and len(sheet.body) <= 2 and text and max(len(text), len(notes)) >= TALL:
                 self.headers += [line for cell in sheet.head for line in cell.lines]
                 self._attach(text, notes)
                 return text
