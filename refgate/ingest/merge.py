@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from itertools import permutations
 
-from refgate.ingest.found import Found
-from refgate.ir.draft import Draft, Kind, Ordinal
+from refgate.ingest.found import UNSURE, Found
+from refgate.ir.draft import Draft, Kind, Ordinal, Span
 
 QUICK = 16  # characters: a grid's answers are shorter on average
+ESSAY = 300  # characters
 SHARED = 0.6  # of the smaller side's keys
 
 
@@ -33,6 +34,27 @@ def merge_answers(found: Found) -> None:
                 for draft in sides[quick]:
                     draft.series = worked[0]
     found.drafts = [draft for draft in found.drafts if draft not in gone]
+    ask_about_essays(found)
+
+
+def ask_about_essays(found: Found) -> None:
+    """A long text with no stated answer may be the answer, or only explain one."""
+    for series in found.series:
+        drafts = [draft for draft in found.drafts if draft.series == series.name]
+        whole = [d.value for d in drafts if d in found.unstated and d.parent is None]
+        essays = sum(value is None or len(value.text) > ESSAY for value in whole)
+        settled = found.profile.rule_for(series.inferred).accept or series.strength <= UNSURE
+        if 2 * essays > sum(draft.parent is None for draft in drafts) and not settled:
+            series.why = "No answer is stated, so each whole text would stand as the value."
+            found.ask_about(series, drafts)
+
+
+def chained(one: Span | None, other: Span | None) -> Span | None:
+    """Two parts as one."""
+    if not one or not other:
+        return one or other
+    text, lossy = f"{one.text} {other.text}", one.lossy or other.lossy
+    return Span(text, one.words + other.words, one.regions + other.regions, lossy)
 
 
 def is_quick(drafts: list[Draft]) -> bool:
@@ -63,9 +85,10 @@ def fold(short: Draft, full: Draft, found: Found) -> None:
     full.key.regions = full.key.regions + short.key.regions
     wordy = full.value and len(full.value.text) > QUICK and full in found.unstated
     if short.value and (full.value is None or wordy):
-        full.explanation, full.value = full.explanation or full.value, short.value
+        full.explanation, full.value = chained(full.value, full.explanation), short.value
     elif short.value:
         full.echoes.append(short.value)
+    found.unstated.discard(full)
     for name, span in short.fields.items():
         if name in full.fields:
             full.repeats.append(span)

@@ -1,14 +1,59 @@
 """The checks that stand between an assembled document and the gate."""
 
+from collections.abc import Callable, Iterator
+
 from refgate.ir.draft import Document
 from refgate.ir.finding import Finding
 from refgate.ir.source import PageSource
-from refgate.verifiers import evidence
+from refgate.verifiers.evidence.boxes import text_against_boxes
+from refgate.verifiers.evidence.codes import doubtful_codes
+from refgate.verifiers.evidence.ink import unexplained_ink
+from refgate.verifiers.evidence.second_reader import second_reading
+from refgate.verifiers.evidence.unread import unread_regions
+from refgate.verifiers.meaning.conflicts import value_conflicts
+from refgate.verifiers.meaning.contents import against_contents
+from refgate.verifiers.meaning.counts import stated_counts
+from refgate.verifiers.meaning.odd_values import odd_values
+from refgate.verifiers.structure.cut_short import cut_short
+from refgate.verifiers.structure.duplicates import duplicate_keys
+from refgate.verifiers.structure.geometry import bad_geometry
+from refgate.verifiers.structure.missing import missing_parts
+from refgate.verifiers.structure.odd_keys import odd_keys
+from refgate.verifiers.structure.placement import misplaced_parts
+from refgate.verifiers.structure.runs_on import runs_on
+from refgate.verifiers.structure.scope import wrong_scopes
+from refgate.verifiers.structure.sequence import broken_sequence
+from refgate.verifiers.structure.swallowed import swallowed_keys
+from refgate.verifiers.structure.unaccounted import unaccounted_words
+from refgate.verifiers.structure.unclaimed import unclaimed_keys
+from refgate.verifiers.survey import Survey
+
+VERIFIERS: list[Callable[[Survey], Iterator[Finding]]] = [
+    unclaimed_keys,
+    unaccounted_words,
+    broken_sequence,
+    duplicate_keys,
+    missing_parts,
+    odd_keys,
+    bad_geometry,
+    misplaced_parts,
+    swallowed_keys,
+    cut_short,
+    runs_on,
+    wrong_scopes,
+    text_against_boxes,
+    unexplained_ink,
+    doubtful_codes,
+    unread_regions,
+    second_reading,
+    value_conflicts,
+    odd_values,
+    stated_counts,
+    against_contents,
+]
 
 
 def verify(document: Document, source: PageSource) -> list[Finding]:
     """Every doubt about a document, those of the inference first."""
-    findings = list(document.doubts)
-    for check in evidence.VERIFIERS:
-        findings += check(document, source)
-    return findings
+    survey = Survey(document, source)
+    return [*document.doubts, *(finding for check in VERIFIERS for finding in check(survey))]

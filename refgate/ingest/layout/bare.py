@@ -97,7 +97,7 @@ def with_overflow(parted: list[int], channel: Channel, rows: list[Row], taken: l
 
 def bare_table(rows: list[list[Line]], plain: list[Line], page: Page) -> Table | None:
     """The rows as a table: columns where the words leave strips, bands where rules or shading do."""
-    rows = [[piece for run in row for piece in run.segments(NARROW)] for row in rows]
+    rows = [[piece for run in row for piece in without_key(run)] for row in rows]
     cuts = column_cuts(rows)
     if not cuts:
         return None
@@ -119,6 +119,14 @@ def bare_table(rows: list[list[Line]], plain: list[Line], page: Page) -> Table |
         placed(lines, min(line.x0 for line in lines), columns[last][1] - lines[0].style.size)
         cells.append(Cell(lines, first, last, ys[band], ys[band + 1]))
     return Table(page.number, columns, cells, ruled=False, plain=plain)
+
+
+def without_key(run: Line) -> list[Line]:
+    """A key can stand closer to the next column than other cells do."""
+    first, *rest = run.words
+    if rest and first.text[-1].isdigit() and rest[0].x0 - first.x1 > NARROW * first.style.size:
+        return [Line([first]), Line(rest)] if first.text[0].isdigit() and rest[0].text[0].isupper() else [run]
+    return [run]
 
 
 def column_cuts(rows: list[list[Line]]) -> list[float]:

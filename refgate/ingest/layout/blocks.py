@@ -102,11 +102,11 @@ class Line:
                 return self.piece([*self.words[:n], head]), self.piece([tail, *self.words[n + 1 :]])
         return self, None
 
-    def segments(self, apart: float = APART) -> list[Line]:
+    def segments(self) -> list[Line]:
         """The line in pieces, wherever its words stand far apart."""
         groups = [[self.words[0]]]
         for before, word in pairwise(self.words):
-            if word.x0 - before.x1 > apart * word.style.size:
+            if word.x0 - before.x1 > APART * word.style.size:
                 groups.append([])
             groups[-1].append(word)
         return [self] if len(groups) == 1 else [self.piece(group) for group in groups]

@@ -119,7 +119,7 @@ def placed(lines: Sequence[Line], left: float, right: float) -> None:
 
 def is_set_anew(before: Line, line: Line) -> bool:
     """Whether a line is in other type than the one before, or centred after one that is not."""
-    if line.centred and line.indent > 4 * line.style.size and abs(line.x0 - before.x0) > 2:
+    if line.centred and line.indent > 3 * line.style.size and abs(line.x0 - before.x0) > 2:
         return not before.centred and not line.text[0].islower()
     last, first = before.words[-1].style, line.words[0].style
     resized = abs(before.style.size - line.style.size) > 0.6 and abs(last.size - first.size) > 0.6

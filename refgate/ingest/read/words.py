@@ -55,7 +55,7 @@ def words_of(glyphs: Glyphs, runs: list[Run], page: int) -> tuple[list[Word], li
     gap = np.where(row[1:] == row[:-1], (glyphs.x0[1:] - glyphs.x1[:-1]) / size, np.inf)
     apart = (gap > WORD_GAP + tracking[glyphs.run[1:]]) | (spaced[:-1] & (gap > SPACE_GAP))
     dotted = leaders(glyphs, gap)
-    face = np.array([2 * run.font.bold + run.font.italic for run in runs])[glyphs.run]
+    face = np.array([4 * run.color + 2 * run.font.bold + run.font.italic for run in runs])[glyphs.run]
     cut = apart | (dotted[1:] != dotted[:-1]) | (face[1:] != face[:-1])
     cut &= ~(dotted[1:] & dotted[:-1] & (gap < DOT_GAP))
     starts = np.append(0, cut.nonzero()[0] + 1)

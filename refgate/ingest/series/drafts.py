@@ -65,7 +65,7 @@ class Drafter:
             draft = self.made[node] = self.draft(node, parts, top)
             if answers and not stated:
                 self.found.unstated.add(draft)
-            if not (answers and stated):
+            if not (answers and (stated or parts.explanation)):
                 below += self.citable(node, parts)
         if below:
             self.draft_level(below, top=False)
@@ -138,14 +138,17 @@ class Drafter:
 
     def doubt_the_last(self, nodes: list[Node]) -> None:
         """No key ends the last entry of a run, so it can take in whatever follows."""
-        last = {node.run: node for node in nodes}.values()
+        last = dict.fromkeys({node.run: node for node in nodes}.values())
         others = [node.end - node.start for node in nodes if node not in last]
         for node in last if len(others) >= 3 else ():
             lines = self.lines(node)
             apart = any(x.space > 1.5 or x.top for x in lines[1:] if x.opens)
-            if not node.doubt and len(lines) > (1 if apart else OVERLONG) * max(others) + 2 * (not apart):
+            longer = len(lines) > (1 if apart else OVERLONG) * max(others) + 2
+            faces = {line.style[:2] for each in nodes[-30:] if each is not node for line in self.lines(each)}
+            foreign = any(x.page > lines[0].page and x.top and x.opens and x.style[:2] not in faces for x in lines)
+            if not node.doubt and (longer or foreign):
                 draft = self.made[node]
-                message = "It is the last of its run, and longer than all the others."
+                message = "It is the last of its run, and may have taken in what follows."
                 self.found.doubt(draft, last_part(draft), message, [lines[0], lines[-1]])
 
 

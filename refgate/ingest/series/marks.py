@@ -97,6 +97,8 @@ def marks_of(stream: list[Block]) -> list[Mark]:
             continue
         if line.words[0].script or line.words[0].turn or label.word in words("captions"):
             continue
+        if label.is_compound and label.key[0].islower():
+            continue  # a name in a program
         word = line.words[min(line.text.count(" ", 0, label.start), len(line.words) - 1)]
         look = (word.style.bold, round(max(word.style.size, line.words[0].style.size)))
         marks.append(Mark(at, line, label, look, weight_of(line, label, stream[at - 1])))

@@ -170,7 +170,7 @@ def settle_answer(parts: Parts, labels: Labels, leading: bool) -> bool:
         parts.value = in_sentence(parts.text, labels) or in_sentence(parts.explanation, labels)
     if not parts.value:
         parts.value, parts.text = parts.text, []
-        return bool(parts.explanation and parts.value)
+        return False
     if parts.text and is_question(parts.text):
         parts.fields["question"] = parts.text
     elif parts.text and parts.explanation and not parts.title and len(parts.text) <= 2:

@@ -46,7 +46,7 @@ def stressed(lines: list[Line], labels: Labels) -> Split | None:
     if not (style.bold or style.italic or style.size > plain + 0.6):
         return None
     for n, line in enumerate(lines[: MOST_LINES + 1]):
-        if n and (labels.opens(line) or line.space > 0.6 or (line.opens and line.style[2:4] != style[2:4])):
+        if n and (labels.opens(line) or line.space > 0.6 or style[2:4] not in (line.style[2:4], line.words[0].style[2:4])):
             return lines[:n], [], lines[n:]
         for at, word in enumerate(line.words):
             own = word.style

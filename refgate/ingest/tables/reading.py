@@ -150,7 +150,9 @@ def name_for(reading: Reading) -> str:
     leaves = [names[-1] for names in reading.names.values() if names]
     if any(mentions(leaf, "answer_headers") for leaf in leaves) or len(reading.plan.keys) > 1:
         return "answers"
-    return " | ".join(leaves[:2])[:60] if leaves else "table"
+    key = reading.names.get(reading.plan.keys[0])
+    named = key and len(key[-1]) > 1 and reading.plan.headed
+    return (key[-1] if key and named else " | ".join(leaves[:2]))[:60].lower() or "table"
 
 
 def chosen_key(reading: Reading, found: Found) -> int | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from refgate.ingest.layout.blocks import Cell, Line
 from refgate.ingest.spans import between, present
@@ -179,4 +180,11 @@ def centred(records: list[Record], heights: list[float], size: float) -> list[fl
             return []
         spread |= centre - top > LEVEL * size
         edges.append(top - LEVEL * size)
-    return edges if spread and n == len(heights) else []
+    if not spread or n < len(heights):
+        return []
+    if edges[0] < middle(records[0].own[0]) - 2 * LEVEL * size:
+        return edges
+    # Rows of two lines can look centred by chance, but then no white parts them.
+    pitch = min(b - a for a, b in pairwise(heights) if b - a > LEVEL * size)
+    firsts = [bisect_right(heights, edge) for edge in edges[1:]]
+    return edges if all(heights[n] - heights[n - 1] > 1.05 * pitch for n in firsts) else []

@@ -1,0 +1,1 @@
+"""Checks that the entries fit together, and leave nothing out."""

@@ -1,0 +1,75 @@
+"""A text does not end while its paragraph goes on."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from refgate.ir.draft import Draft, Span
+from refgate.ir.finding import Code, Finding
+from refgate.ir.page import Why, Word
+from refgate.verifiers.survey import Phrase, Survey, about, regroup
+
+LEADING = 1.45  # font sizes between the baselines of a paragraph, unless the part shows more
+ENDS = tuple(".!?。)]>”’\"")
+DANGLING = ("the", "of", "a", "an", "to", "in", "for", "with", "by", "that")
+
+
+def cut_short(survey: Survey) -> Iterator[Finding]:
+    """Text that no entry has, set like a part and directly after it; or an end in mid-sentence."""
+    loose: dict[int, list[Phrase]] = defaultdict(list)
+    for phrase in survey.loose:
+        loose[phrase.words[0].page].append(phrase)
+    for drafts in survey.families.values():
+        finished = sum(bool(d.value and d.value.text.endswith(ENDS)) for d in drafts) >= 0.9 * len(drafts)
+        for draft in drafts:
+            for name, span in draft.parts():
+                if name == "key":
+                    continue
+                if rest := sequel(draft, span, loose):
+                    message = f"“{rest.text[:40]}” follows its {name} and belongs to no entry."
+                    also = [rest.words[0].region]
+                    yield about(draft, Code.CUT_SHORT, message, name, also, mend_with=regroup(draft))
+                elif finished and len(span.words) > 5 and not span.lossy and is_unfinished(span):
+                    message = f"Its {name} ends in mid-sentence."
+                    yield about(draft, Code.CUT_SHORT, message, name, mend_with=regroup(draft))
+
+
+def is_unfinished(span: Span) -> bool:
+    """Whether the last word calls for another."""
+    last = span.words[-1].text
+    return last in DANGLING or (last[-1] == "-" and last[:-1].isalpha())
+
+
+def sequel(draft: Draft, span: Span, loose: dict[int, list[Phrase]]) -> Phrase | None:
+    """The loose phrase that carries the part on, if any does."""
+    first, last = span.words[0], span.words[-1]
+    size = last.style.size
+    tail = span.words[-40:]
+    box = span.regions[-1].bbox
+    pitch = min((last.baseline - w.baseline for w in tail if last.baseline - w.baseline > size), default=0)
+    reach = max(LEADING * size, min(1.1 * pitch, 2.2 * size))
+    faces = {word.style[:3] for word in tail}
+    for phrase in loose.get(last.page, ()):
+        word, end = phrase.words[0], phrase.words[-1]
+        drop = word.baseline - last.baseline
+        if abs(drop) < size / 2 and (-1 < word.x0 - last.x1 < size or -1 < first.x0 - end.x1 < size / 2):
+            return phrase
+        if phrase.why is Why.HEADING or not any(w.style[:3] in faces for w in phrase.words):
+            continue
+        left = min(box[0], draft.key.words[0].x0 if not draft.tabular else box[0])
+        within = left - 2.5 * size < word.x0 < max(box[2], box[0] + 4 * size)
+        if within and 0 < drop < (reach if span.text.endswith(ENDS) else 2.6 * size):
+            return phrase
+    return None if span.text.endswith(ENDS) or len(span.words) < 8 else overleaf(last, loose)
+
+
+def overleaf(last: Word, loose: dict[int, list[Phrase]]) -> Phrase | None:
+    """The rest of a sentence at the top of the next column or page."""
+    for page in (last.page, last.page + 1):
+        prose = [phrase for phrase in loose.get(page, ()) if phrase.why is not Why.HEADING]
+        for n, phrase in enumerate(prose):
+            word = phrase.words[0]
+            onward = page > last.page or word.x0 > last.x1
+            alone = not n or not 0 < word.y0 - prose[n - 1].words[0].y0 < 3 * word.style.size
+            if onward and alone and word.y0 < last.y0 / 2 and word.style == last.style and not word.text[0].isupper():
+                return phrase
+    return None

@@ -1,0 +1,42 @@
+"""Boxes lie on their page, and no two entries share one."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from refgate.ir.draft import Draft
+from refgate.ir.finding import Code, Finding
+from refgate.verifiers.survey import Survey, about, regroup
+
+SLACK = 6.0  # points past the edge of the page
+SHARED = 0.5  # of the smaller box
+PAGE_STEP = 20_000  # points: all pages lie in one plane, this far apart
+
+
+def bad_geometry(survey: Survey) -> Iterator[Finding]:
+    """A part off its page, or on top of another entry's."""
+    owners: list[tuple[Draft, str]] = []
+    boxes = []
+    for draft, name, span in survey.parts:
+        for region in span.regions:
+            x0, y0, x1, y1 = region.bbox
+            page = survey.pages.get(region.page)
+            if not page or min(x0, y0) < -SLACK or x1 > page.width + SLACK or y1 > page.height + SLACK:
+                yield about(draft, Code.BAD_GEOMETRY, "A box leaves the page.", name)
+            elif draft.parent is None and name in ("key", "value") and not span.lossy:
+                owners.append((draft, name))
+                boxes.append((x0, y0 + region.page * PAGE_STEP, x1, y1 + region.page * PAGE_STEP))
+    if not boxes:
+        return
+    shapes = shapely.box(*np.array(boxes).T)
+    ones, others = shapely.STRtree(shapes).query(shapes)
+    ones, others = ones[ones != others], others[ones != others]
+    common = shapely.area(shapely.intersection(shapes[ones], shapes[others]))
+    heavy = common > SHARED * np.minimum(shapely.area(shapes[ones]), shapely.area(shapes[others]))
+    for one, other in zip(ones[heavy].tolist(), others[heavy].tolist(), strict=True):
+        (draft, name), (rival, _) = owners[one], owners[other]
+        merged = draft.tabular and boxes[one] == boxes[other] and name == "value"
+        if draft is not rival and not merged:
+            message = f"Its {name} lies on top of {rival.key.text}."
+            yield about(draft, Code.BAD_GEOMETRY, message, name, mend_with=regroup(draft))

@@ -1,0 +1,45 @@
+"""Keys that count upward skip none and never go back."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from refgate.ingest.labels import Step, missing_between, step
+from refgate.ir.draft import Draft
+from refgate.ir.finding import Code, Finding, Level
+from refgate.verifiers.survey import Survey, about, regroup
+
+DENSE = 0.75  # the share of steps that must be to the very next key for a gap to mean anything
+
+
+def broken_sequence(survey: Survey) -> Iterator[Finding]:
+    """A skipped number usually means that a key was read as something else."""
+    printed = {(draft.series, *draft.scope, draft.ordinal) for draft in survey.drafts}
+    for run in survey.runs:
+        steps = [step(a.ordinal, b.ordinal) for a, b in pairwise(run)]
+        series = survey.series.get(run[0].series)
+        dense = len(steps) - steps.count(Step.NEXT) <= max(1, (1 - DENSE) * len(steps))
+        if not (series and series.counts and dense):
+            continue
+        for (before, after), how in zip(pairwise(run), steps, strict=True):
+            if how is Step.NONE and before.ordinal != after.ordinal:
+                message = f"{after.key.text} comes after {before.key.text}."
+                yield about(after, Code.OUT_OF_ORDER, message, "key", before.key.regions)
+            elif missing := [
+                number
+                for number in missing_between(before.ordinal, after.ordinal)
+                if (after.series, *after.scope, (*after.ordinal[:-1], number)) not in printed
+            ]:
+                yield gap(before, after, len(missing))
+
+
+def gap(before: Draft, after: Draft, count: int) -> Finding:
+    """It holds back neither neighbour: if one has swallowed the key, another verifier says so."""
+    lacking = "a key is" if count == 1 else f"{count} keys are"
+    return Finding(
+        code=Code.SEQUENCE_GAP,
+        message=f"{before.key.text} is followed by {after.key.text}; {lacking} missing.",
+        regions=[*before.regions, *after.key.regions],
+        level=Level.REGION,
+        question=f"Is there an entry between {before.key.text} and {after.key.text}?",
+        mend_with=regroup(before),
+    )

@@ -1,0 +1,63 @@
+"""No text holds a key of its own series."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from refgate.ingest.labels import missing_between
+from refgate.ir.draft import Draft, Span
+from refgate.ir.finding import Code, Finding
+from refgate.ir.page import Word
+from refgate.verifiers.survey import KeyLook, Survey, about, phrases, regroup, shape
+
+LABEL_WORDS = 3  # a key is among the first words of its line
+
+
+def swallowed_keys(survey: Survey) -> Iterator[Finding]:
+    """A word that is printed like a key, where a key would stand, and that the series lacks."""
+    lacking = {
+        before: set(numbers)
+        for run in survey.runs
+        for before, after in pairwise([*run, None])
+        if (numbers := wanted(before, after))
+    }
+    for name, drafts in survey.families.items():
+        look = survey.looks[name]
+        known = {draft.key.words[0].text for draft in drafts}
+        for draft in drafts:
+            for part, span in draft.parts():
+                if part != "key" and (word := key_within(span, draft, look, lacking.get(draft, set()), known)):
+                    message = f"“{word.text}” in its {part} looks like a key of its own."
+                    yield about(draft, Code.SWALLOWED_KEY, message, None, [word.region], mend_with=regroup(draft))
+                    break
+
+
+def wanted(before: Draft, after: Draft | None) -> list[int]:
+    """The numbers that could end a key swallowed by `before`."""
+    last = before.ordinal[-1] if before.ordinal else None
+    if after and before.ordinal[:-1] == after.ordinal[:-1]:
+        return missing_between(before.ordinal, after.ordinal)
+    return [last + 1, *[1] * (len(before.ordinal) > 1)] if isinstance(last, int) else []
+
+
+def key_within(span: Span, draft: Draft, look: KeyLook, lacking: set[int], known: set[str]) -> Word | None:
+    """The first such word of a part."""
+    key = draft.key.words[0]
+    if draft.tabular:
+        left = span.words[0].x0
+        for word in span.words:
+            apart = word.x1 < left - 1 and key.x1 < left and word.page == key.page
+            if (apart or word.page > key.page) and word.style[:3] in look.styles and look.lines_up(word):
+                if word.x0 < key.x1 and (apart or shape(word.text) in look.shapes) and not word.glued:
+                    return word
+    if not lacking:
+        return None
+    for line in phrases(span.words):
+        for n, word in enumerate(line[:LABEL_WORDS]):
+            numbers = re.findall(r"\d{1,9}", word.text)
+            if numbers and int(numbers[-1]) in lacking and shape(word.text) in look.shapes:
+                alike = word.style[:3] in look.styles and (n or word is not span.words[0])
+                fresh = len(numbers) == 1 or word.text.rstrip(".:") not in known
+                if fresh and look.lines_up(word) and (alike or not n) and (not n or line[0].text[0].isupper()):
+                    return word
+    return None
