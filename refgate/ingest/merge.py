@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import permutations
 
 from refgate.ingest.found import UNSURE, Found
+from refgate.ingest.spans import as_lines
 from refgate.ir.draft import Draft, Kind, Ordinal, Span
 
 QUICK = 16  # characters: a grid's answers are shorter on average
@@ -43,6 +44,10 @@ def ask_about_essays(found: Found) -> None:
         drafts = [draft for draft in found.drafts if draft.series == series.name]
         whole = [d.value for d in drafts if d in found.unstated and d.parent is None]
         essays = sum(value is None or len(value.text) > ESSAY for value in whole)
+        if 0 < len(whole) < 0.5 * sum(draft.parent is None for draft in drafts):
+            for draft in drafts:
+                if draft in found.unstated and draft.parent is None and draft.value:
+                    found.doubt(draft, "value", "It states no answer, as the others do.", as_lines(draft.value.words))
         settled = found.profile.rule_for(series.inferred).accept or series.strength <= UNSURE
         if 2 * essays > sum(draft.parent is None for draft in drafts) and not settled:
             series.why = "No answer is stated, so each whole text would stand as the value."

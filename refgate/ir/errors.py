@@ -45,3 +45,28 @@ class Limits:
     pages: int = 10_000
     page_area: int = 5_000  # square inches; an A0 sheet has 1,550
     drawings: int = 100_000  # line and curve segments on one page
+    seconds: int = 3_600  # for one document in a batch
+    memory_mb: int = 4_000  # for one worker in a batch
+
+
+class RefgateError(Exception):
+    """A request cannot be met. The message says why, and what to do."""
+
+
+class NotFoundError(RefgateError):
+    """The library has no such document, entry, item or run."""
+
+
+class ConflictError(RefgateError):
+    """Something else has changed it, or is changing it now."""
+
+
+def cause_of(error: Exception) -> str:
+    """Why a user's file was refused, in one line."""
+    if isinstance(error, UnicodeDecodeError):
+        return "it is not UTF-8; save it with that encoding."
+    if isinstance(error, OSError):
+        return f"{error.strerror or error}."
+    if listed := getattr(error, "errors", None):
+        return "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in listed())
+    return str(error)

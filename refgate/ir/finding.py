@@ -42,6 +42,7 @@ class Code(StrEnum):
     # The gate and the run
     LOW_CONFIDENCE = "low_confidence"
     DAMAGED_FILE = "damaged_file"
+    CHANGED_DRAFT = "changed_draft"
 
 
 class Level(StrEnum):

@@ -1,8 +1,13 @@
 """A user's overrides to the inference."""
 
+import json
 import re
+import tomllib
+from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from refgate.ir.errors import RefgateError, cause_of
 
 Column = int | str
 
@@ -59,3 +64,22 @@ class Profile(BaseModel):
             if rule.match == series:
                 said |= rule.model_dump(exclude_none=True)
         return SeriesRule.model_validate(said)
+
+
+def read_profile(file: Path) -> Profile:
+    """The profile in a TOML file. A wrong one is refused with the field and the cause."""
+    try:
+        return Profile.model_validate(tomllib.loads(file.read_text(encoding="utf-8-sig")))
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError, ValidationError) as error:
+        raise RefgateError(f"The profile {file} cannot be used: {cause_of(error)}") from error
+
+
+def as_toml(profile: Profile) -> str:
+    """The profile as `read_profile` reads it. JSON's strings and arrays are TOML's too."""
+
+    def pairs(values: dict[str, object]) -> str:
+        return "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in values.items())
+
+    said = profile.model_dump(exclude_defaults=True)
+    rules = said.pop("series", ())
+    return pairs(said) + "".join(f"\n[[series]]\n{pairs(rule)}" for rule in rules)

@@ -49,6 +49,9 @@ class Result(BaseModel):
     record: DocumentRecord = Field(description="Its line in documents.jsonl.")
     approved: list[Entry] = Field(default=[], description="In reading order.")
     held: list[Entry] = Field(default=[], description="The drafts that wait, in reading order.")
+    unabridged: list[Entry] = Field(
+        default=[], description="The approved entries that have withheld parts, with those parts."
+    )
     review: list[ReviewItem] = Field(default=[], description="The questions, in reading order.")
     order: list[str] = Field(
         default=[], description="The ids of approved and held entries together, in reading order."

@@ -29,4 +29,7 @@ class ReviewItem(BaseModel):
     entry: Entry | None = Field(description="The draft, at level `entry` only.")
     part: str | None = Field(description="The part that the question is about, if it is one.")
     blocks: list[str] = Field(description="The ids of the entries that wait for the answer.")
+    earlier: str | None = Field(
+        default=None, description="A person's answer from before the source or the draft changed."
+    )
     tried: list[str] = Field(default=[], description="What repair tried, and why it stopped.")

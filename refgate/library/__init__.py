@@ -1,1 +1,1 @@
-"""Storage: the SQLite store, batch runs and the published files."""
+"""The store and all that writes to it: batches, decisions and the published files."""

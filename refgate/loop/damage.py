@@ -9,13 +9,13 @@ from refgate.ir.region import Region
 DAMAGED = "The file is damaged or cut off, so some of its content may be missing."
 
 
-def lost_content(document: Document) -> Finding:
-    """The blank pages, and each entry that stands last before one or before the end."""
+def lost_content(document: Document, broken: list[int]) -> Finding:
+    """The blank and broken pages, what is on them, and each entry that stands last before one or before the end."""
     pages = document.pages
-    blank = [page for page in pages if not page.words]
+    blank = [page for page in pages if not page.words or page.number in broken]
     gaps = {page.number for page in blank} | {pages[-1].number + 1}
     last_on = {r.page: draft for draft in document.drafts for r in draft.regions}
-    exposed = []
+    exposed = [d.id for d in document.drafts if any(r.page in broken for r in d.regions)]
     for page, last in last_on.items():
         draft = last if page + 1 in gaps else None
         while draft:

@@ -29,6 +29,7 @@ class Gated:
     findings: list[Finding]  # those that it was given and its own, with all that each holds
     approved: list[Entry] = field(default_factory=list)
     held: list[Entry] = field(default_factory=list)
+    unabridged: list[Entry] = field(default_factory=list)
     order: list[str] = field(default_factory=list)
     review: list[ReviewItem] = field(default_factory=list)
 
@@ -64,6 +65,7 @@ def gate(
         in_doubt[draft.id] = draft, entry
         if all(can_withhold(draft, finding.part) for finding in doubts):
             gated.approved.append(without(entry, {finding.part for finding in doubts}, ratings))
+            gated.unabridged.append(entry)
         else:
             gated.held.append(entry)
     gated.review = review_items(gated.findings, in_doubt, identity, tried)

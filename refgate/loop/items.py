@@ -100,14 +100,14 @@ def pages_left_out(regions: list[Region], drafts: list[Draft]) -> list[Region]:
 def readings(draft: Draft, part: str | None) -> list[Option]:
     """The part's text under each candidate reading of its doubtful words."""
     span = dict(draft.parts()).get(part or "")
-    doubted = [w for w in span.words if w.doubt and getattr(w, "readings", ())] if span else []
+    doubted = [w for w in span.words if w.doubt and w.readings] if span else []
     if span is None or not doubted:
         return []
     texts = [span.text]
     for word in doubted:
         if span.text.count(word.text) == 1:
             texts += [
-                span.text.replace(word.text, other) for other in getattr(word, "readings", ())
+                span.text.replace(word.text, other) for other in word.readings
             ]
     return [
         Option(id=letter, label=text, text=text)

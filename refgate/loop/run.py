@@ -17,6 +17,7 @@ from refgate.ir.run import Stop
 from refgate.loop import stages
 from refgate.loop.account import set_aside, word_counts
 from refgate.loop.damage import DAMAGED, lost_content
+from refgate.loop.display import as_displayed
 from refgate.loop.failure import failed
 from refgate.loop.gate import Gated, gate
 from refgate.loop.identity import Identity
@@ -42,7 +43,7 @@ def run_document(
     try:
         with rare_collections(), open_pdf(data, options.password, options.limits) as pdf:
             outcome = settle(pdf, read(pdf, options, on_page), options, steps)
-            return publish(pdf, outcome, name, checksum, steps)
+            return as_displayed(publish(pdf, outcome, name, checksum, steps), outcome.document.pages)
     except DocumentError as error:
         return failed(name, checksum, error, steps)
 
@@ -67,18 +68,24 @@ def read(pdf: Pdf, options: Options, on_page: OnPage | None) -> list[Page]:
 
 def settle(pdf: Pdf, pages: list[Page], options: Options, steps: Steps) -> Outcome:
     """The document and the findings that remain open."""
-    steps.add("read", stages.of_reading(pages, DAMAGED if (pdf.cut_off or pdf.broken) else None))
+    steps.add("read", stages.of_reading(pages, DAMAGED if pdf.cut_off or pdf.broken else None))
     document = build_document(pages, options.profile)
     steps.add("assemble", stages.of_assembly(document))
     findings = verify(document, pdf)
     steps.add("verify", stages.of_verifying(findings))
-    return Outcome(document, findings)
+    outcome = Outcome(document, findings)
+    if options.repair and any(finding.mend_with for finding in findings):
+        from refgate.loop.mending import mend  # noqa: PLC0415 - a clean document loads no tool
+
+        return mend(outcome, pdf, options, steps)
+    return outcome
 
 
 def publish(pdf: Pdf, outcome: Outcome, name: str, checksum: str, steps: Steps) -> Result:
     """Gate the document, and put all that is known of it into the published types."""
     document = outcome.document
-    findings = [*outcome.findings, lost_content(document)] if (pdf.cut_off or pdf.broken) else outcome.findings
+    damaged = pdf.cut_off or bool(pdf.broken)
+    findings = [*outcome.findings, lost_content(document, pdf.broken)] if damaged else outcome.findings
     identity = Identity(name, document_id(checksum))
     gated = gate(document, findings, identity, outcome.tried)
     counts = word_counts(document)
@@ -98,11 +105,12 @@ def publish(pdf: Pdf, outcome: Outcome, name: str, checksum: str, steps: Steps) 
             pages=pdf.page_count,
             pages_read=len(document.pages),
             counts=counts,
-            error=DAMAGED if (pdf.cut_off or pdf.broken) else None,
-            status=Status.PARTIAL if (pdf.cut_off or pdf.broken) else status_of(gated),
+            error=DAMAGED if damaged else None,
+            status=Status.PARTIAL if damaged else status_of(gated),
         ),
         approved=gated.approved,
         held=gated.held,
+        unabridged=gated.unabridged,
         review=gated.review,
         order=gated.order,
         findings=gated.findings,

@@ -1,9 +1,12 @@
 """What a user may set about repair: budgets, OCR and remote tools."""
 
+import tomllib
 from pathlib import Path
 
-from pydantic import Field, HttpUrl, SecretStr
+from pydantic import Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from refgate.ir.errors import RefgateError, cause_of
 
 
 class Settings(BaseSettings):
@@ -45,4 +48,8 @@ class Settings(BaseSettings):
 
 def load_settings(file: Path | None = None) -> Settings:
     """The settings of the environment, and of a TOML file below it."""
-    return Settings()
+    try:
+        said = tomllib.loads(file.read_text(encoding="utf-8-sig")) if file else {}
+        return Settings(**{**said, **Settings().model_dump(exclude_unset=True)})
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError, ValidationError) as error:
+        raise RefgateError(f"The settings cannot be used: {cause_of(error)}") from error

@@ -147,6 +147,16 @@ class Pdf:
         except BROKEN:
             return np.zeros((0, 0), np.uint8)
 
+    def size(self, number: int) -> tuple[float, float]:
+        """The width and the height of a page."""
+        _, _, width, height = self._document[number - 1].rect
+        return width, height
+
+    def picture(self, number: int, scale: float, box: Box | None = None) -> bytes:
+        """A page, or a part of it, as a PNG for people."""
+        image = self._document[number - 1].get_pixmap(matrix=pymupdf.Matrix(scale, scale), clip=box)
+        return bytes(image.tobytes("png"))
+
     def reread(self, region: Region) -> list[Word]:
         """The region's words according to the second reader; none if it cannot read the page."""
         from refgate.ingest.read.second import SecondReader  # noqa: PLC0415 - slow to load

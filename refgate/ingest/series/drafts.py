@@ -146,7 +146,7 @@ class Drafter:
             longer = len(lines) > (1 if apart else OVERLONG) * max(others) + 2
             faces = {line.style[:2] for each in nodes[-30:] if each is not node for line in self.lines(each)}
             foreign = any(x.page > lines[0].page and x.top and x.opens and x.style[:2] not in faces for x in lines)
-            if not node.doubt and (longer or foreign):
+            if not node.doubt and (longer or foreign) and self.series.strength > UNSURE:
                 draft = self.made[node]
                 message = "It is the last of its run, and may have taken in what follows."
                 self.found.doubt(draft, last_part(draft), message, [lines[0], lines[-1]])

@@ -27,7 +27,7 @@ def add_series(reading: Reading, found: Found) -> Series:
     name = found.name(wanted)
     series = found.add_series(name, reading.roles.kind, reading.strength, reading.why, keys)
     evidence = reading.plan.evidence
-    series.counts = series.kind is not Kind.CODES or evidence.exact >= 0.85
+    series.counts = series.kind is not Kind.CODES or (evidence.exact >= 0.8 and (1 - evidence.exact) * evidence.count < 2.5)
     return series
 
 

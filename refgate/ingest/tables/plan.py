@@ -112,15 +112,18 @@ def repeats(best: int, found: dict[int, Evidence], sheets: list[Sheet]) -> list[
     if leaves[best]:
         return [n for n in found if leaves[n] == leaves[best]]
     run_in = found[best].keyed is Keyed.RUN_IN
-    ordinals = {
-        n: [key.ordinal for s in sheets for x in s.column(n) if (key := key_in(x, run_in))] for n in found
-    }
+    by_sheet = [
+        {n: [key.ordinal for x in sheet.column(n) if (key := key_in(x, run_in))] for n in found}
+        for sheet in sheets
+    ]
+    ordinals = {n: [ordinal for each in by_sheet for ordinal in each[n]] for n in found}
     keys = [min(n for n in found if found[n].keyed is found[best].keyed and found[n].rising >= found[best].rising - 0.2)]
     for n in (n for n in found if n > keys[0] and ordinals[n] and ordinals[keys[0]]):
         before, own = ordinals[keys[-1]], ordinals[n]
         if n == keys[-1] + 1 and not run_in:
             continue
-        steps = [step(a, b) is Step.NEXT for a, b in zip(before, own, strict=False)]
+        rows = [zip(each[keys[-1]], each[n], strict=False) for each in by_sheet]
+        steps = [step(a, b) is Step.NEXT for row in rows for a, b in row]
         counting = found[n].exact >= 0.8 or len(own) == 1
         down = counting and (step(before[-1], own[0]) is Step.NEXT or len(own) >= 5)
         if sum(steps) >= 0.8 * len(steps) or (down and found[keys[0]].exact >= 0.8):

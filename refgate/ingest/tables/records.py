@@ -182,7 +182,8 @@ def centred(records: list[Record], heights: list[float], size: float) -> list[fl
         edges.append(top - LEVEL * size)
     if not spread or n < len(heights):
         return []
-    if edges[0] < middle(records[0].own[0]) - 2 * LEVEL * size:
+    keys = [middle(record.own[0]) for record in records]
+    if len(keys) == 1 or not all(min(abs(key - y) for y in heights) < 0.2 * size for key in keys):
         return edges
     # Rows of two lines can look centred by chance, but then no white parts them.
     pitch = min(b - a for a, b in pairwise(heights) if b - a > LEVEL * size)

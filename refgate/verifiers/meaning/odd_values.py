@@ -30,9 +30,10 @@ def odd_values(survey: Survey) -> Iterator[Finding]:
         answers = name in survey.series and survey.series[name].kind is Kind.ANSWERS
         if not usual or count < NEARLY_ALL * len(valued) or not (answers or "money" in usual):
             continue
+        numbers = sum(text[-1].isdecimal() for _, text in valued) * (usual == "a letter")
         for n, (draft, text) in enumerate(valued):
             block = types[n] == (types[n - 1] if n else usual) or [types[n]] == types[n + 1 : n + 2]
-            written_in = block and len(text) < 16  # a stretch of questions without choices
+            written_in = (block or numbers >= 3) and len(text) < 16  # questions without choices
             if types[n] != usual and not DROPPED.fullmatch(text) and not written_in:
                 yield odd(draft, f"Its value is not {usual}, as nearly all the others are.")
         letters = Counter(text.strip("().").upper() for _, text in valued)

@@ -8,6 +8,7 @@ from refgate.ir.finding import Code, Finding
 from refgate.ir.page import Word
 from refgate.verifiers.survey import Survey, about, regroup
 
+COLUMN = 30  # font sizes: the width of a column
 FAR = 3  # pages between a key and its value
 
 
@@ -22,11 +23,8 @@ def misplaced_parts(survey: Survey) -> Iterator[Finding]:
         for draft in drafts:
             if not draft.value:
                 continue
-            first = draft.value.words[0]
-            places = printings(draft)
-            if any(is_beside(key, draft, keys[key.page]) for key in places):
-                continue
-            if not any(leads_to(key, first, draft, keys) for key in places):
+            beside = any(is_beside(key, draft, keys[key.page]) for key in printings(draft))
+            if not beside and not is_led_to(draft, keys):
                 message = "Its value stands nearer to another key than to its own."
                 yield about(draft, Code.BAD_GEOMETRY, message, "value", mend_with=regroup(draft))
 
@@ -34,7 +32,7 @@ def misplaced_parts(survey: Survey) -> Iterator[Finding]:
 def printings(draft: Draft) -> list[Word]:
     """The first word of each place where the key is printed."""
     words = draft.key.words
-    return [words[0]] + [w for w in words[-1:] if w.page != words[0].page or abs(w.y0 - words[0].y0) > 30]
+    return [words[0], words[-1]] if len(draft.key.regions) > 1 else words[:1]
 
 
 def is_beside(key: Word, draft: Draft, keys: list[tuple[Word, Draft]]) -> bool:
@@ -53,23 +51,27 @@ def is_beside(key: Word, draft: Draft, keys: list[tuple[Word, Draft]]) -> bool:
     return not any(key.x0 < other <= x for other in level)
 
 
-def leads_to(key: Word, first: Word, draft: Draft, keys: dict[int, list[tuple[Word, Draft]]]) -> bool:
-    """Whether reading on from the key comes to the value before it comes to another key."""
-    if not 0 <= first.page - key.page <= FAR:
+def is_led_to(draft: Draft, keys: dict[int, list[tuple[Word, Draft]]]) -> bool:
+    """Whether reading back from the value comes to its own entry before any other key."""
+    assert draft.value
+    first, (left, top, right, _) = draft.value.words[0], draft.value.regions[0].bbox
+    size = first.style.size
+    own = [
+        region.bbox
+        for name, span in draft.parts()
+        for region in (span.regions if name != "value" else ())
+        if region.page == first.page and region.bbox[1] < first.y1 and region.bbox[0] < right + COLUMN * size
+    ]
+    own = [box for box in own if box[2] > left - COLUMN * size]
+    start = max((box[1] for box in own), default=0.0)
+    left = min([left, *(box[0] for box in own)]) - 5 * size
+    right = max([right, *(box[2] for box in own)])
+    rivals = [w for w, other in keys[first.page] if other is not draft and left < w.x0 < right]
+    if any(start < w.y0 < first.y0 + size / 2 for w in rivals) and own:
         return False
-    size = key.style.size
-    left = [(w, d) for w, d in keys[first.page] if w.x0 <= first.x0 + 4 * size and w.y0 < first.y0 + size / 2]
-    own_column = max((w.x0 for w, _ in keys[first.page] if w.x0 <= first.x0 + 4 * size), default=0)
-    above = [(w, d) for w, d in left if w.x0 > own_column - 8 * size and (w.x0 <= first.x0 + size or w.y1 < first.y0)]
-    if above:
-        _, owner = max(above, key=lambda pair: (round(pair[0].y0 / size * 2), -abs(pair[0].x0 - first.x0)))
-        if owner is draft:
-            return True
-    if first.page == key.page and first.x0 < key.x0 + 8 * size:
-        below = [w for w, _ in keys[key.page] if abs(w.x0 - key.x0) < 3 * size and first.y0 < w.y0 < key.y0 - 1]
-        return first.y0 < key.y0 and not below and bool(draft.value and draft.value.lossy)
-    rest = [w for w, _ in keys[key.page] if abs(w.x0 - key.x0) < 3 * size and w.y0 > key.y1]
-    between = any(keys[page] for page in range(key.page + 1, first.page))
-    in_next_column = first.page > key.page or first.y0 < key.y0
-    crowded = any(first.x0 - w.x0 < 25 * size for w, _ in above)
-    return in_next_column and not rest and not between and not (crowded and (first.page > key.page or any(w.x0 > key.x1 + 8 * size for w, _ in above)))
+    key = draft.key.words[0]
+    if own:
+        return not draft.tabular or max(box[3] for box in own) > top - 3 * size or not rivals
+    if key.page == first.page and left < key.x0 < right:  # a key centred beside its block
+        return draft.value.lossy and not any(first.y0 < w.y1 < key.y1 for w in rivals)
+    return 0 <= first.page - key.page <= FAR and not any(w.y0 < first.y1 for w in rivals)

@@ -14,6 +14,7 @@ CHAIN = 10  # keys of one shape that rise together are too many to pass over
 RISING = 0.8
 NEAR = 1  # pages between two keys of a chain
 KEYLIKE = re.compile(r"[(\[]?[^\W_]{0,8}[.\-]?\d[\w.\-–()]{0,16}[)\]:]?")
+YEAR = re.compile(r"(19|20)\d\d[.,)]")
 QUANTITY = re.compile(r"\d+[.,]\d+|(19|20)\d\d\W?|\d+[a-z]{1,3}|[a-z].*|\[.*")
 
 
@@ -80,7 +81,9 @@ def like_keys(survey: Survey, name: str) -> Iterator[Word]:
         for word in phrase.words[: 1 if tabular else 3]:
             if word.style[:3] not in look.styles or shape(word.text) not in look.shapes:
                 continue
-            numbered = any(map(str.isdigit, word.text))
+            numbered = any(map(str.isdigit, word.text)) and not YEAR.fullmatch(word.text)
+            if tabular and word.text[-1] in ".)" and drafts[0].key.words[0].text[-1] not in ".)":
+                continue  # an item of a list
             alone = tabular and len(phrase.words) <= 3 and phrase.why is not Why.HEADING and word.page in look.on_page
             if (numbered or alone) and (word.text.strip("().:"), word.page) not in known and look.lines_up(word):
                 if phrase.why is not Why.HEADING or not tabular:
