@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from refgate.ingest.layout.blocks import Line
 from refgate.ingest.words import pattern
-from refgate.ir.page import PICTURE
+from refgate.ir.page import PICTURE, Doubt
 
 LONGEST = 110  # characters in one line of a heading
 LARGER = 1.08  # times the size of the text
@@ -31,6 +31,8 @@ def is_heading(line: Line, body: float) -> bool:
     text, style = line.text, line.style
     if len(text) > LONGEST or line.table or not (line.whole and WORDY.search(text)):
         return False
+    if any(word.doubt == Doubt.UNSUPPORTED for word in line.words):
+        return False  # it may be dirt; if it told namesakes apart, they go to review
     if style.size > LARGER * body and not line.words[0].turn:
         return not SENTENCE_END.search(text) or len(line.words) < 6
     if not line.opens or SENTENCE_END.search(text) or text[0].islower() or line.words[0].turn:

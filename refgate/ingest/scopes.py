@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 from refgate.ingest.found import Found
 from refgate.ingest.headings import Outline, is_heading
-from refgate.ingest.layout.blocks import Line, Table
+from refgate.ingest.layout.blocks import Block, Line, Table
 from refgate.ingest.series.choose import Chooser
 from refgate.ingest.series.tree import Node, rank_of
 from refgate.ir.draft import Draft
-from refgate.ir.page import Why
+from refgate.ir.page import Doubt, Why
 
+CAPTION = re.compile(r"(?![a-z]).*[^\W\d].*[^.,;]")
 TITLE_LINES = 3  # after a heading's number
 
 
@@ -40,7 +43,7 @@ def place_drafts(
             label, end = groups[at].label, at + len(lines)
             outline.add(lines, label.form if rank_of(label) is not None else groups[at].run.family)
             found.set_aside(Why.HEADING, lines)
-        elif at not in rejected and is_heading(block, chooser.body):
+        elif at not in rejected and (is_heading(block, chooser.body) or is_caption(stream, at)):
             outline.add([block])
             found.set_aside(Why.HEADING, [block])
         else:
@@ -65,3 +68,14 @@ def heading_lines(node: Node, chooser: Chooser) -> list[Line]:
             break
         lines.append(line)
     return lines
+
+
+def is_caption(stream: list[Block], at: int) -> bool:
+    """Whether only a few plain words stand between here and a keyed table."""
+    for block in stream[at : at + TITLE_LINES]:
+        if not isinstance(block, Line):
+            return True
+        unsure = block.lossy or any(word.doubt == Doubt.UNSUPPORTED for word in block.words)
+        if unsure or block.table or not block.opens or len(block.words) > 6 or not CAPTION.fullmatch(block.text):
+            return False
+    return False

@@ -60,6 +60,7 @@ class Tool(StrEnum):
     REREAD = "reread"
     FONT = "font"
     OCR = "ocr"
+    SECOND = "second"  # another reader of what OCR could not settle
     TABLE = "table"
     REGROUP = "regroup"
 

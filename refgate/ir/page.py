@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from refgate.ir.part import Origin
-from refgate.ir.region import Region
+from refgate.ir.region import Box, Region
 
 PICTURE = "\ufffc"  # the text of a word that stands for a picture or a drawing
 
@@ -29,6 +29,8 @@ class Doubt(StrEnum):
     OVERLAID = "other text is printed over it"
     CROSSED = "a line runs through it"
     CUT = "part of it is covered or cut off"
+    UNSUPPORTED = "the OCR engines read it differently"
+    ONE_ENGINE = "only one OCR engine can read it"
     RIGHT_TO_LEFT = "it is written from right to left"
 
 
@@ -108,6 +110,13 @@ class Fill(NamedTuple):
     color: int
 
 
+class Tilt(NamedTuple):
+    """A part of a scan whose words were straightened, by turning it about its middle."""
+
+    box: Box
+    angle: float  # degrees anticlockwise
+
+
 class Why(StrEnum):
     """The reasons for which words belong to no entry."""
 
@@ -149,3 +158,4 @@ class Page:
     fills: list[Fill] = field(default_factory=list)
     asides: list[Aside] = field(default_factory=list)
     turn: int = 0  # degrees clockwise by which the displayed page was turned to read it
+    tilts: list[Tilt] = field(default_factory=list)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from refgate.ir.page import Word
-from refgate.ir.region import Region
+from refgate.ir.region import Box, Region
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,4 +32,8 @@ class PageSource(Protocol):
 
     def glyph(self, key: str) -> Glyph:
         """One of the glyphs that a doubtful word names."""
+        ...
+
+    def tables(self, number: int) -> list[list[Box]]:
+        """The cells of each table that the table model finds on a page."""
         ...

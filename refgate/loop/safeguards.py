@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from refgate.ir.draft import Document, Draft, Span
 from refgate.ir.finding import Code, Finding, Level
-from refgate.ir.page import Why
+from refgate.ir.page import Doubt, Why
 from refgate.loop.confidence import ENOUGH
 
 UNREADABLE = re.compile("[\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
@@ -56,6 +56,7 @@ def doubtful_headings(document: Document) -> Iterator[Finding]:
     """An entry is no surer than its scope: a misread heading would file it under another."""
     headings = (Why.HEADING, Why.TABLE_HEADER)
     doubted = [w for a in document.asides if a.why in headings for w in a.words if w.doubt]
+    doubted = [word for word in doubted if word.doubt != Doubt.ONE_ENGINE]
     if not doubted:
         return
     under: dict[str, list[Draft]] = defaultdict(list)

@@ -1,1 +1,1 @@
-"""Proposals for flagged regions, and the clients of the models that make them."""
+"""Proposals for flagged regions. A tool proposes; code and the verifiers decide."""

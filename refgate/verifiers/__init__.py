@@ -10,6 +10,7 @@ from refgate.verifiers.evidence.codes import doubtful_codes
 from refgate.verifiers.evidence.ink import unexplained_ink
 from refgate.verifiers.evidence.second_reader import second_reading
 from refgate.verifiers.evidence.unread import unread_regions
+from refgate.verifiers.evidence.unsupported import unsupported_words
 from refgate.verifiers.meaning.conflicts import value_conflicts
 from refgate.verifiers.meaning.contents import against_contents
 from refgate.verifiers.meaning.counts import stated_counts
@@ -44,6 +45,7 @@ VERIFIERS: list[Callable[[Survey], Iterator[Finding]]] = [
     text_against_boxes,
     unexplained_ink,
     doubtful_codes,
+    unsupported_words,
     unread_regions,
     second_reading,
     value_conflicts,

@@ -169,6 +169,13 @@ class Pdf:
         except Exception:  # pdfminer fails in many ways, on files that MuPDF reads
             return []
 
+    def tables(self, number: int) -> list[list[Box]]:
+        """The cells of each table that the table model finds on a page."""
+        copy = pymupdf.open()  # the finder changes the page that it is given
+        copy.insert_pdf(self._document, number - 1, number - 1)
+        found = copy[0].find_tables(union=True, refine=True)
+        return [[tuple(cell) for cell in table.cells] for table in (found.tables if found else ())]
+
     def glyph(self, key: str) -> Glyph:
         """One of the glyphs that a doubtful word names."""
         return self._fonts.glyph(key)

@@ -1,0 +1,83 @@
+"""Proposals are confined to their regions, and applied to copies."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from refgate.ingest.found import draft_id
+from refgate.ingest.labels import label_of
+from refgate.ingest.spans import Joiner, as_lines
+from refgate.ir.draft import Document, Draft
+from refgate.ir.page import Aside, Page, Why
+from refgate.repair.proposal import Bundle, Proposal, ToolError, holds
+
+SLACK = 4.0  # points
+
+
+def check_confined(proposal: Proposal) -> None:
+    """Refuse a proposal that touches a word outside its regions."""
+    bundled = [w for b in proposal.bundles for w in (*b.key, *b.title, *b.value, *b.explanation)]
+    on_page: dict[int, list[int]] = {}
+    for n, region in enumerate(proposal.regions):
+        on_page.setdefault(region.page, []).append(n)
+    for word in (*proposal.removed, *proposal.added, *bundled):
+        if not any(holds(proposal.regions[n], word, SLACK) for n in on_page.get(word.page, ())):
+            raise ToolError(f"The proposal reaches outside its region, at “{word.text}”.")
+
+
+def patched(pages: list[Page], proposals: list[Proposal]) -> list[Page]:
+    """The pages with the proposals' words and rules. Of two that mend one word, the first does."""
+    by_number = {page.number: page for page in pages}
+    for proposal in proposals:
+        touched = {region.page for region in proposal.regions} & by_number.keys()
+        present = {word for n in touched for word in by_number[n].words}
+        done = {(word.page, word.x0, word.y0) for word in proposal.removed if word not in present}
+        gone = set(proposal.removed)
+        for n in touched:
+            page = by_number[n]
+            added = [w for w in proposal.added if w.page == n and (n, w.x0, w.y0) not in done]
+            level, upright = ([rule for at, rule in rules if at == n] for rules in (proposal.level, proposal.upright))
+            by_number[n] = replace(
+                page,
+                words=[word for word in page.words if word not in gone] + added,
+                level=page.level + level,
+                upright=page.upright + upright,
+                tilts=page.tilts + [tilt for at, tilt in proposal.tilts if at == n],
+            )
+    return list(by_number.values())
+
+
+def regrouped(document: Document, proposal: Proposal) -> Document:
+    """The document with the proposal's bundles in place of the drafts that they replace."""
+    old = [draft for draft in document.drafts if draft.id in proposal.replaces]
+    if not old:
+        return document
+    joiner = Joiner(document.pages)
+    new = [draft_of(bundle, old, joiner) for bundle in proposal.bundles]
+    used = {word for draft in new for _, span in draft.parts() for word in span.words}
+    freed = [word for draft in old for _, span in draft.parts() for word in span.words if word not in used]
+    asides = [Aside(aside.why, [w for w in aside.words if w not in used]) for aside in document.asides]
+    label = Why.LABEL if len(freed) <= 2 * len(new) else Why.PROSE
+    at = document.drafts.index(old[0])
+    rest = [draft for draft in document.drafts[at:] if draft not in old]
+    return replace(
+        document,
+        drafts=document.drafts[:at] + new + rest,
+        asides=[aside for aside in (*asides, Aside(label, freed)) if aside.words],
+        doubts=[d for d in document.doubts if not d.drafts or not set(d.drafts) <= set(proposal.replaces)],
+    )
+
+
+def draft_of(bundle: Bundle, old: list[Draft], joiner: Joiner) -> Draft:
+    """A bundle as a draft of the series of those that it replaces."""
+    same = next((draft for draft in old if draft.key.words[0] is bundle.key[0]), None)
+    key = same.key if same else joiner.span(as_lines(bundle.key))
+    assert key
+    draft = replace(same) if same else replace(old[0], id=draft_id(key), key=key, fields={}, echoes=[], repeats=[])
+    if not same:
+        label = label_of(key.text)
+        key.text, draft.ordinal = (label.key, label.ordinal) if label else (key.text, ())
+    draft.title, draft.value, draft.explanation = (
+        joiner.span(as_lines(words)) for words in (bundle.title, bundle.value, bundle.explanation)
+    )
+    return draft

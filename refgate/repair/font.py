@@ -1,0 +1,114 @@
+"""Mend a font: read each distinct doubtful glyph once, and use that wherever it occurs."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from string import ascii_letters, digits
+
+import numpy as np
+
+from refgate.ingest.read.fonts import are_alike
+from refgate.ingest.read.likeness import likeness
+from refgate.ir.finding import Finding
+from refgate.ir.page import Word
+from refgate.ir.part import Origin
+from refgate.ir.region import Region
+from refgate.repair.ocr.agree import HANGUL, squeezed
+from refgate.repair.ocr.engines import CHARACTER, LINE, Pixels, by_rapid, by_tesseract
+from refgate.repair.proposal import Bench, Proposal, ToolError, padded
+
+ALPHABET = digits + ascii_letters + "()[]{}+=<>%$&?/×÷±√π『』「」《》"
+LIKE = 0.8  # a glyph that resembles a character this much, and no other more, speaks for it
+SAMPLES = 3  # words in which one glyph is looked at
+MOST_GLYPHS = 200  # a font with more unreadable glyphs is read as a scan
+DPI = 400
+
+
+def mend_font(finding: Finding, bench: Bench) -> Proposal:
+    """Every word of the document whose doubtful glyphs two sources agree on."""
+    wanted = dict.fromkeys(g for word in bench.words_in(finding.regions) for g in word.glyphs if g)
+    if not wanted or len(wanted) > MOST_GLYPHS:
+        raise ToolError(f"There are {len(wanted)} doubtful glyphs.")
+    doubted = [word for page in bench.document.pages for word in page.words if word.glyphs]
+    samples: dict[str, list[Word]] = defaultdict(list)
+    for word in doubted:
+        for glyph in dict.fromkeys(word.glyphs):
+            samples[glyph].append(word)
+    for glyph in wanted:
+        if glyph not in bench.glyphs:
+            bench.budget.seconds_left()
+            bench.glyphs[glyph] = read_glyph(glyph, samples[glyph], bench)
+    known = {glyph: text for glyph in wanted if (text := bench.glyphs[glyph])}
+    words = [w for w in doubted if not known.keys().isdisjoint(w.glyphs) and all(not g or bench.glyphs.get(g) for g in w.glyphs)]
+    if not words:
+        raise ToolError("No two sources agree on what the glyphs are.")
+    summary = f"Read {len(known)} of {len(wanted)} glyphs: {' '.join(list(known.values())[:20])}."
+    added = [mended(word, bench.glyphs) for word in words]
+    return Proposal(summary, [word.region for word in words], words, added, uncovers=True)
+
+
+def mended(word: Word, texts: dict[str, str | None]) -> Word:
+    """The word with what its glyphs really are."""
+    text = "".join(texts.get(g) or c for c, g in zip(word.text, word.glyphs, strict=True))
+    edges = word.edges if len(text) == len(word.text) else ()
+    return replace(word, text=text, edges=edges, glyphs=(), doubt=None, origin=Origin.FONT)
+
+
+def read_glyph(key: str, words: list[Word], bench: Bench) -> str | None:
+    """The first text that two independent sources give, the cheapest being asked first."""
+    votes: dict[str, set[str]] = defaultdict(set)
+    for source, text in opinions(key, words, bench):
+        same = next((each for each in votes if each.lower() == text.lower()), text)
+        votes[same].add(source)
+        if len(votes[same]) > 1:
+            return same
+    return None
+
+
+def opinions(key: str, words: list[Word], bench: Bench) -> Iterator[tuple[str, str]]:
+    """What the font's name for it, its shape, and each engine take the glyph for."""
+    named, shape = bench.source.glyph(key)
+    scores = {each: likeness(shape, each) or 0 for each in ALPHABET}
+    best = max(scores, key=scores.__getitem__)
+    if named:
+        yield "name", named
+        if (likeness(shape, named) or 0) > max(LIKE, scores[best] - 0.03):
+            yield "shape", named
+    known = sorted(words, key=lambda word: (sum(map(bool, word.glyphs)) / len(word.text), -len(word.text)))
+    for word in list({(word.text, word.glyphs): word for word in known}.values())[:SAMPLES]:
+        for source, text in in_context(key, word, bench):
+            yield source, text
+            if scores[best] > LIKE and are_alike(text, best):
+                yield "shape", text
+
+
+def in_context(key: str, word: Word, bench: Bench) -> Iterator[tuple[str, str]]:
+    """What each engine reads in the glyph's place: within its word, and then by itself."""
+    settings, at = bench.settings, word.glyphs.index(key)
+    if not HANGUL.search(word.text) and (crop := inked(padded(word, 0.05), bench)) is not None:
+        width = "{1,3}" if sum(map(bool, word.glyphs)) == 1 and len(word.text) > 2 else ""
+        pieces = [f"(.{width})" if g else re.escape(squeezed(c)) for c, g in zip(word.text, word.glyphs, strict=True)]
+        group = sum(map(bool, word.glyphs[:at])) + 1
+        for source, engine in (("rapidocr", by_rapid), ("tesseract", by_tesseract)):
+            if found := re.fullmatch("".join(pieces), squeezed(engine(crop, settings)), re.I):
+                yield source, found[group]
+    if len(word.edges) == len(word.text):
+        right = word.edges[at + 1] if at + 1 < len(word.text) else word.x1
+        alone = inked(Region.at(word.page, word.edges[at], word.y0 - 1, right, word.y1 + 1), bench)
+        if alone is not None and alone.shape[0] > 0.4 * word.style.size * DPI / 72:
+            for source, text in (
+                ("rapidocr", by_rapid(alone, settings)),
+                ("tesseract", by_tesseract(alone, settings, mode=CHARACTER if len(word.text) > 1 else LINE)),
+            ):
+                if len(text) == 1 and text in ALPHABET:
+                    yield source, text
+
+
+def inked(region: Region, bench: Bench) -> Pixels | None:
+    """The region's pixels, cut to their ink."""
+    pixels = bench.source.render(region, DPI)
+    rows, columns = (np.flatnonzero((pixels < 150).any(axis)) for axis in (1, 0))
+    return pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1] if len(rows) else None

@@ -1,0 +1,1 @@
+"""Text from pixels: two engines read each phrase, and only what they agree on counts."""

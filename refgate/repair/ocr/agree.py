@@ -1,0 +1,132 @@
+"""What one phrase says, and which of its characters have independent support."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from string import ascii_letters, digits
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from refgate.ingest.read.likeness import likeness, shape_of
+from refgate.repair.ocr.engines import CHARACTER, LINE, RAW, WORD, Pixels, by_rapid, by_tesseract
+from refgate.repair.proposal import SetupError
+from refgate.repair.settings import Settings
+
+HANGUL = re.compile("[가-힣]")
+CIRCLED = re.compile("[①-⑨]")
+SAME = str.maketrans("‘’“”–—−，。：；（）", "''\"\"---,.:;()")
+ONE_SIZE = "cosuvwxzkp"  # a capital differs from these by its size alone
+SHORT = 10  # characters
+HEIGHTS = (36, 28, 48)  # pixels: Hangul is read at each
+
+
+@dataclass(slots=True)
+class Read:
+    """A phrase's text. `unsure` holds the places, spaces not counted, that lack support."""
+
+    text: str
+    unsure: frozenset[int] = frozenset()
+    other: str = ""  # the second reading
+    alone: bool = False  # it is Hangul, which one engine read the same way at several sizes
+    lacking: str | None = None  # a language that might have helped
+
+
+def squeezed(text: str) -> str:
+    """A reading without its spaces, and with one form of each sign."""
+    return "".join(text.translate(SAME).split())
+
+
+def differences(one: str, other: str) -> frozenset[int]:
+    """The places of one reading at which, or next to which, the other differs."""
+    one, other = squeezed(one), squeezed(other)
+    places: set[int] = set()
+    for change in Levenshtein.opcodes(one, other):
+        if change.tag == "insert":
+            places |= {max(change.src_start - 1, 0), min(change.src_start, len(one) - 1)}
+        elif change.tag != "equal":
+            places.update(range(change.src_start, change.src_end))
+    return frozenset(places)
+
+
+def read(crop: Pixels, settings: Settings) -> Read:
+    """Both engines read the phrase. Where they differ, it is tried as a cell, then as Hangul."""
+    first, second = by_rapid(crop, settings), by_tesseract(crop, settings)
+    if first and squeezed(first) == squeezed(second):
+        return Read(max(second, first, key=lambda text: text.count(" ")).translate(SAME))
+    first = first.translate(SAME)
+    if 0 < len(squeezed(first)) <= SHORT and (cell := as_cell(crop, first, settings)):
+        return Read(cell)
+    lacking = None
+    unsure = differences(first, second)
+    if not first.isascii() or len(unsure) >= 0.25 * len(squeezed(first)) or len(first) < crop.shape[1] / crop.shape[0]:
+        try:
+            if korean := as_hangul(crop, first, settings):
+                return korean
+        except SetupError as error:
+            lacking = str(error)
+    text = first or second
+    return Read(text, unsure if first else frozenset(range(len(text))), second, lacking=lacking)
+
+
+def as_cell(crop: Pixels, first: str, settings: Settings) -> str | None:
+    """The first reading, if Tesseract finds the same once it knows the class of characters."""
+    text = squeezed(first)
+    if CIRCLED.fullmatch(text):
+        digit, inside = unicodedata.normalize("NFKC", text), within_ring(crop)
+        return text if inside is not None and as_cell(inside, digit, settings) else None
+    if not text.isascii() or crop.shape[1] > (1.15 * len(text) + 0.2) * crop.shape[0]:
+        return None
+    only = "" if not text.strip(digits + ",.-/") else ascii_letters
+    only += (digits + ",.-/") * any(map(str.isdigit, text))
+    for mode in (LINE, CHARACTER if len(text) == 1 else WORD, RAW) if only else ():
+        second = squeezed(by_tesseract(crop, settings, mode=mode, only=only))
+        if second == text or (text.lower() in ONE_SIZE and set(second.lower()) == {text.lower()}):
+            return text.upper() if text.lower() in ONE_SIZE else first
+    if len(text) == 1 and only and (crop < 128).any():  # a lone glyph can be compared with type
+        shape = shape_of(255.0 - crop)
+        scores = {each: likeness(shape, each) or 0 for each in only if each.isalnum()}
+        best = max(scores, key=scores.__getitem__)
+        if best.lower() == text.lower() and scores[best] > 0.75:
+            return text.upper() if text.lower() in ONE_SIZE else text
+    return None
+
+
+def within_ring(crop: Pixels) -> Pixels | None:
+    """What a circle encloses."""
+    rows, columns = crop.shape
+    ys, xs = np.ogrid[-1 : 1 : rows * 1j, -1 : 1 : columns * 1j]  # type: ignore[misc]
+    inner = np.where(xs**2 + ys**2 < 0.62, crop, 255).astype(np.uint8)
+    rows_on, columns_on = ((inner < 150).any(axis).nonzero()[0] for axis in (1, 0))
+    if not len(rows_on) or not 0.8 < rows / columns < 1.25:
+        return None
+    return inner[rows_on[0] : rows_on[-1] + 1, columns_on[0] : columns_on[-1] + 1]
+
+
+def as_hangul(crop: Pixels, first: str, settings: Settings) -> Read | None:
+    """Tesseract's Korean reading. rapidocr counts only if its model was chosen to know Hangul."""
+    texts = [by_tesseract(crop, settings, "kor", LINE, height=height) for height in HEIGHTS]
+    if len(set(map(squeezed, texts))) == len(texts) or not HANGUL.search(texts[0]):
+        texts += [by_tesseract(crop, settings, "kor", RAW, height=height) for height in HEIGHTS[:2]]
+    korean = [text for text in texts if len(HANGUL.findall(text)) >= max(1, 0.3 * len(squeezed(text)))]
+    if len(korean) < 2:
+        return None
+    counts = Counter(map(squeezed, korean))
+    best, *rest = sorted(korean, key=lambda text: -counts[squeezed(text)])
+    if settings.ocr_model_dir and HANGUL.search(first):
+        return Read(best, differences(best, first), first)
+    best = with_latin(best, first)
+    other = with_latin(rest[0], first)
+    return Read(best, differences(best, other), other, alone=True)
+
+
+def with_latin(korean: str, first: str) -> str:
+    """Tesseract's Korean model has no Latin letters: take them from the other engine's reading."""
+    gaps, runs = re.findall(r"[^가-힣\s]+", korean), re.findall(r"[!-~]+", first)
+    if len(gaps) != len(runs):
+        return korean
+    latin = iter(run if re.fullmatch(r"[A-Z]+\d*", run) else gap for gap, run in zip(gaps, runs, strict=True))
+    return re.sub(r"[^가-힣\s]+", lambda _: next(latin), korean)

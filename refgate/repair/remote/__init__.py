@@ -1,0 +1,1 @@
+"""Tools behind an endpoint that the user has configured."""

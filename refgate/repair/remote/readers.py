@@ -1,0 +1,81 @@
+"""A remote model as one more reader of doubtful words. It can second a reading, never make one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import httpx
+from pydantic import BaseModel, ConfigDict
+
+from refgate.ir.finding import Finding
+from refgate.ir.page import Doubt
+from refgate.ir.part import Origin
+from refgate.repair.ocr.agree import squeezed
+from refgate.repair.proposal import Bench, Proposal, ToolError, TransientError, padded
+from refgate.repair.remote.calls import crop_of, refusal, request
+from refgate.repair.remote.chat import ask
+
+MOST_WORDS = 12  # one request each
+TASK = 'Copy the text in the picture exactly, as {"text": "..."}.'
+
+
+class Transcript(BaseModel):
+    """What a crop says."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    text: str
+
+
+def model_reading(finding: Finding, bench: Bench) -> Proposal:
+    """The endpoint reads each word without being told the candidates."""
+    return seconded(finding, bench, lambda crop: ask(bench, TASK, {}, crop, Transcript, 60).text)
+
+
+def upstage_reading(finding: Finding, bench: Bench) -> Proposal:
+    """Upstage Document Parse reads each word."""
+    return seconded(finding, bench, lambda crop: by_upstage(crop, bench))
+
+
+def seconded(finding: Finding, bench: Bench, reader: Callable[[bytes], str]) -> Proposal:
+    """The words, if the reader gives for each what an engine of ours had given."""
+    doubts = (Doubt.UNSUPPORTED, Doubt.ONE_ENGINE)
+    words = [word for word in bench.words_in(finding.regions) if word.doubt in doubts]
+    if not words or len(words) > MOST_WORDS:
+        raise ToolError(f"{len(words)} words have a reading that a model could second.")
+    added = []
+    for word in words:
+        said = squeezed(reader(crop_of(padded(word, 0.25), bench)))
+        text = next((each for each in (word.text, *word.readings) if squeezed(each) == said), None)
+        if text is None:
+            raise ToolError(f"It read “{said[:40]}”, which no engine did.")
+        added.append(replace(word, text=text, doubt=None, readings=(), origin=Origin.MODEL))
+    summary = "Seconded " + ", ".join(f"“{word.text}”" for word in added) + "."
+    return Proposal(summary, [word.region for word in words], words, added)
+
+
+def by_upstage(crop: bytes, bench: Bench) -> str:
+    """The text of the elements that Document Parse finds in a crop."""
+    settings = bench.settings
+    assert settings.upstage_key
+    url = f"{str(settings.upstage_url).rstrip('/')}/document-digitization"
+    headers = {"Authorization": f"Bearer {settings.upstage_key.get_secret_value()}"}
+    form = {"model": "document-parse", "ocr": "force", "output_formats": '["text"]', "coordinates": "false"}
+
+    def send(seconds: float) -> tuple[str, float]:
+        try:
+            reply = httpx.post(url, headers=headers, data=form, files={"document": ("region.png", crop, "image/png")}, timeout=seconds)
+            if "usage_limit_exceeded" in reply.text and reply.is_error:
+                raise ToolError("The Upstage account is over its usage limit.")
+            if reply.is_error:
+                raise refusal(reply.status_code, reply.headers)
+            body = reply.json()
+            text = " ".join(element["content"]["text"] for element in body["elements"])
+            return text, settings.upstage_page_price * int(body["usage"]["pages"])
+        except httpx.HTTPError:
+            raise TransientError("Upstage could not be reached, or did not reply in time.") from None
+        except (LookupError, TypeError, ValueError):
+            raise ToolError("The reply is not one of Document Parse.") from None
+
+    return request(bench, [url.encode(), crop], settings.upstage_page_price, send)
