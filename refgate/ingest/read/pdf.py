@@ -96,6 +96,7 @@ class Pdf:
         self._document, self._data, self._password, self._limits = document, data, password, limits
         self._fonts = Fonts()
         self._second: SecondReader | None = None
+        self._tables: dict[int, list[list[Box]]] = {}
         self._turned: set[int] = set()
         self.page_count: int = document.page_count
         title = (document.metadata or {}).get("title") or ""
@@ -171,8 +172,13 @@ class Pdf:
 
     def tables(self, number: int) -> list[list[Box]]:
         """The cells of each table that the table model finds on a page."""
+        if number not in self._tables:
+            self._tables[number] = self._find_tables(number)
+        return self._tables[number]
+
+    def _find_tables(self, number: int) -> list[list[Box]]:
         copy = pymupdf.open()  # the finder changes the page that it is given
-        copy.insert_pdf(self._document, number - 1, number - 1)
+        copy.insert_pdf(self._document, from_page=number - 1, to_page=number - 1)
         found = copy[0].find_tables(union=True, refine=True)
         return [[tuple(cell) for cell in table.cells] for table in (found.tables if found else ())]
 

@@ -206,8 +206,13 @@ def kept(runs: list[Run]) -> Iterator[Run]:
         first = run.marks[0]
         run.family = (*first.label.form, *first.look)
     counting = {run.family for run in runs if counts(run)}
+    usual: dict[object, Run] = {}
+    for run in sorted(runs, key=lambda run: len(run.marks)):
+        usual[run.marks[0].label.form] = run
     for run in runs:
         label = run.marks[0].label
+        if label.prefix and is_mention(run, usual[label.form]):
+            continue
         known = label.word in words("citing") or label.word in words("grouping")
         distinct = bool(label.prefix) or label.is_compound or run.marks[0].look[0]
         lone = (run.family in counting and (distinct or label.is_first)) or known
@@ -225,3 +230,11 @@ def counts(run: Run) -> bool:
     if len(ordinals) >= 4 and (label.marks or label.prefix or label.is_identifier):
         return True
     return exact > 0 and exact >= 0.3 * (len(ordinals) - 1) and (label.is_first or exact > 1 or label.is_compound or bool(label.prefix))
+
+
+def is_mention(run: Run, main: Run) -> bool:
+    """Whether a few keys only refer to those of a long run, which are set otherwise."""
+    own, usual = run.marks[0], main.marks[len(main.marks) // 2]
+    unlike = not is_like(own.look, usual.look) or bool(own.line.table) > bool(usual.line.table)
+    cited = {mark.label.ordinal for mark in main.marks}
+    return unlike and 5 * len(run.marks) < len(main.marks) and own.label.ordinal in cited

@@ -21,6 +21,7 @@ MANY = 8  # a list this long may be a reference even if nothing says so
 MOST = 0.6
 SOME = 0.35
 DOMINANT = 0.4  # of the document's lines
+DUTY = 600  # characters: rules state a duty more often than once in so many
 MINOR = 0.1
 YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b|https?://|\bdoi\b|\bISO\b|\bRFC\b")
 CITED = re.compile(r"\b[A-Z]\. ?[A-Z]|et al|pp\. ?\d|\bvol\b|Press|Journal|Proc", re.I)
@@ -132,7 +133,9 @@ def provisions(case: Case, labels: Labels, brief: float) -> Verdict | None:
     distinct = label.is_compound or bool(label.prefix)
     weighty = case.share >= DOMINANT or (count >= MANY and (distinct or case.share >= MINOR))
     weighty |= distinct and count >= 5 and case.share >= MINOR
-    if normative >= (MOST if case.headlike > 0.5 else SOME) and weighty and case.peers >= FEW:
+    texts = [text_of(lines) for lines in case.bodies]
+    dense = sum(len(pattern("normative").findall(text)) for text in texts) * DUTY > sum(map(len, texts))
+    if normative >= (MOST if case.headlike > 0.5 else SOME) and weighty and dense and case.peers >= FEW:
         return Verdict(Kind.PROVISIONS, SURE, "Its entries say what shall or must be done.")
     if weighty and count >= 5 and case.rate(lambda x: any(map(labels.opens, x[1:]))) >= MOST:
         return Verdict(Kind.PROVISIONS, SURE, "Most entries have a statement and a commentary.")

@@ -148,7 +148,7 @@ def own_names(sheet: Sheet, column: int, group: range) -> list[str]:
 def name_for(reading: Reading) -> str:
     """What the series is called, which does not depend on the roles of its columns."""
     leaves = [names[-1] for names in reading.names.values() if names]
-    if any(mentions(leaf, "answer_headers") for leaf in leaves) or len(reading.plan.keys) > 1:
+    if any(mentions(leaf, "answer_labels") for leaf in leaves[1:]) or (len(reading.plan.keys) > 1 and not leaves):
         return "answers"
     key = reading.names.get(reading.plan.keys[0])
     named = key and len(key[-1]) > 1 and reading.plan.headed
@@ -173,7 +173,8 @@ def judge(reading: Reading, found: Found, answer_context: bool) -> None:
     if not texts:
         return
     run_in = key if plan.evidence.keyed is Keyed.RUN_IN else None
-    roles = roles_of(dict(sorted(texts.items())), reading.names, run_in)
+    asked = answer_context or mentions(" ".join(reading.names[key]), "asking")
+    roles = roles_of(dict(sorted(texts.items())), reading.names, run_in, asked)
     reading.roles = overridden(roles, found.profile.rule_for(name_for(reading)), reading.names)
     assert roles.value is not None or roles.title is not None or roles.explanation is not None
     values = texts.get(roles.value if roles.value is not None else -1, [""])
@@ -198,7 +199,7 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
     if roles.kind is Kind.ANSWERS and roles.named and (ordered or plan.headed) and count >= 2:
         return SURE, "A header names the answers."
     if counting and brief and filled and count >= 5 and (table.ruled or len(plan.keys) > 1):
-        if (roles.kind is Kind.ANSWERS and (count >= MANY or answer_context)) or (answer_context and not leaves):
+        if (roles.kind is Kind.ANSWERS and (count >= MANY or answer_context)) or (answer_context and (not leaves or len(leaves) == 2)):
             roles.kind = Kind.ANSWERS
             return (SURE if answer_context else LIKELY), "Keys count upward, each beside an answer."
     if not leaves and not table.ruled:

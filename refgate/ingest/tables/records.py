@@ -186,6 +186,7 @@ def centred(records: list[Record], heights: list[float], size: float) -> list[fl
     if len(keys) == 1 or not all(min(abs(key - y) for y in heights) < 0.2 * size for key in keys):
         return edges
     # Rows of two lines can look centred by chance, but then no white parts them.
-    pitch = min(b - a for a, b in pairwise(heights) if b - a > LEVEL * size)
-    firsts = [bisect_right(heights, edge) for edge in edges[1:]]
-    return edges if all(heights[n] - heights[n - 1] > 1.05 * pitch for n in firsts) else []
+    firsts = {bisect_right(heights, edge) for edge in edges[1:]}
+    steps = {n: heights[n] - heights[n - 1] for n in range(1, len(heights))}
+    leading = max((step for n, step in steps.items() if n not in firsts), default=0)
+    return edges if all(steps[n] > 1.03 * leading for n in firsts) else []

@@ -30,8 +30,11 @@ class Roles:
     named: bool = False  # a header says what the value is
 
 
-def roles_of(texts: dict[int, list[str]], names: dict[int, list[str]], run_in: int | None) -> Roles:
-    """Roles by header words, or else by what the cells hold. `texts` has no empty column."""
+def roles_of(texts: dict[int, list[str]], names: dict[int, list[str]], run_in: int | None, asked: bool) -> Roles:
+    """Roles by header words, or else by what the cells hold. `texts` has no empty column.
+
+    With `asked`, the keys are known to number questions.
+    """
 
     def headed(role: str) -> list[int]:
         def fits(name: str) -> bool:
@@ -50,10 +53,15 @@ def roles_of(texts: dict[int, list[str]], names: dict[int, list[str]], run_in: i
 
     most = max(map(len, texts.values()))
     full = [n for n in texts if len(texts[n]) >= 0.3 * most]
-    role, rivals = next(
-        ((role, found) for role in VALUE_HEADERS if (found := [n for n in headed(role) if n in full])),
-        ("", []),
-    )
+
+    def answers(column: int) -> bool:
+        """“Key” and “Response” head other things as well."""
+        plainly = mentions(" ".join(names[column]), "answer_labels") and not mentions(names[column][-1], "key_headers")
+        return plainly or asked or share(column, ANSWER) >= 0.5
+
+    headers = {role: [n for n in headed(role) if n in full] for role in VALUE_HEADERS}
+    headers["answer"] = list(filter(answers, headers["answer"]))
+    role, rivals = next(((role, found) for role, found in headers.items() if found), ("", []))
     if run_in in texts and run_in is not None and role not in ("answer", "rate"):
         role, rivals = "", [run_in]
     if len(rivals) > 1:
@@ -66,7 +74,7 @@ def roles_of(texts: dict[int, list[str]], names: dict[int, list[str]], run_in: i
     roles = Roles(Kind.CODES, rivals[0], rivals=rivals if len(rivals) > 1 else [], named=bool(role))
     value = rivals[0]
     normative = sum(bool(pattern("normative").search(text)) for text in texts[value])
-    if role == "answer" or (not role and share(value, ANSWER) >= 0.6):
+    if role == "answer" or (not role and share(value, ANSWER) >= 0.6 and not names[value]):
         roles.kind = Kind.ANSWERS
     elif role == "rule" or normative >= 0.5 * len(texts[value]):
         roles.kind = Kind.PROVISIONS

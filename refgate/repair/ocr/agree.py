@@ -20,6 +20,7 @@ HANGUL = re.compile("[가-힣]")
 CIRCLED = re.compile("[①-⑨]")
 SAME = str.maketrans("‘’“”–—−，。：；（）", "''\"\"---,.:;()")
 ONE_SIZE = "cosuvwxzkp"  # a capital differs from these by its size alone
+LIKE = 0.75
 SHORT = 10  # characters
 HEIGHTS = (36, 28, 48)  # pixels: Hangul is read at each
 
@@ -55,6 +56,9 @@ def differences(one: str, other: str) -> frozenset[int]:
 def read(crop: Pixels, settings: Settings) -> Read:
     """Both engines read the phrase. Where they differ, it is tried as a cell, then as Hangul."""
     first, second = by_rapid(crop, settings), by_tesseract(crop, settings)
+    if first in list("123456789") and is_ringed(crop):
+        first = chr(ord("①") + int(first) - 1)
+    second = second.strip("_|") if len(second) > 1 else second
     if first and squeezed(first) == squeezed(second):
         return Read(max(second, first, key=lambda text: text.count(" ")).translate(SAME))
     first = first.translate(SAME)
@@ -62,6 +66,9 @@ def read(crop: Pixels, settings: Settings) -> Read:
         return Read(cell)
     lacking = None
     unsure = differences(first, second)
+    numeric = first.replace(",", "").isdecimal() and crop.shape[1] < len(first) * crop.shape[0] * 0.85
+    if numeric or CIRCLED.fullmatch(first):
+        return Read(first, unsure, second)
     if not first.isascii() or len(unsure) >= 0.25 * len(squeezed(first)) or len(first) < crop.shape[1] / crop.shape[0]:
         try:
             if korean := as_hangul(crop, first, settings):
@@ -82,17 +89,34 @@ def as_cell(crop: Pixels, first: str, settings: Settings) -> str | None:
         return None
     only = "" if not text.strip(digits + ",.-/") else ascii_letters
     only += (digits + ",.-/") * any(map(str.isdigit, text))
-    for mode in (LINE, CHARACTER if len(text) == 1 else WORD, RAW) if only else ():
-        second = squeezed(by_tesseract(crop, settings, mode=mode, only=only))
+    tries = [(LINE, 24), (CHARACTER if len(text) == 1 else WORD, 30), (LINE, 18), (RAW, 30)]
+    for mode, height in tries if only else ():
+        second = squeezed(by_tesseract(crop, settings, mode=mode, only=only, height=height))
         if second == text or (text.lower() in ONE_SIZE and set(second.lower()) == {text.lower()}):
             return text.upper() if text.lower() in ONE_SIZE else first
-    if len(text) == 1 and only and (crop < 128).any():  # a lone glyph can be compared with type
-        shape = shape_of(255.0 - crop)
+    if only and text.isalnum() and by_shape(crop, only).lower() == text.lower():
+        return text.upper() if text.lower() in ONE_SIZE else text
+    return None
+
+
+def by_shape(crop: Pixels, only: str) -> str:
+    """The characters of built-in type that the crop's separate glyphs are most like."""
+    edges = np.diff((crop < 128).any(0).astype(np.int8), prepend=0, append=0).nonzero()[0]
+    text = ""
+    for start, end in edges.reshape(-1, 2):
+        shape = shape_of(np.maximum(200.0 - crop[:, start:end], 0))
         scores = {each: likeness(shape, each) or 0 for each in only if each.isalnum()}
         best = max(scores, key=scores.__getitem__)
-        if best.lower() == text.lower() and scores[best] > 0.75:
-            return text.upper() if text.lower() in ONE_SIZE else text
-    return None
+        text += best if scores[best] > LIKE else "?"
+    return text
+
+
+def is_ringed(crop: Pixels) -> bool:
+    """Whether ink runs all the way round the crop, as a circle."""
+    rows, columns = crop.shape
+    turn, radius = np.linspace(0, 2 * np.pi, 40)[:, None], np.linspace(0.78, 1, 10)
+    ys, xs = (((1 + radius * f(turn)) * (n - 1) / 2).round().astype(int) for f, n in ((np.sin, rows), (np.cos, columns)))
+    return 0.85 < rows / columns < 1.18 and bool((crop[ys, xs] < 180).any(1).mean() > 0.9)
 
 
 def within_ring(crop: Pixels) -> Pixels | None:
@@ -112,14 +136,14 @@ def as_hangul(crop: Pixels, first: str, settings: Settings) -> Read | None:
     if len(set(map(squeezed, texts))) == len(texts) or not HANGUL.search(texts[0]):
         texts += [by_tesseract(crop, settings, "kor", RAW, height=height) for height in HEIGHTS[:2]]
     korean = [text for text in texts if len(HANGUL.findall(text)) >= max(1, 0.3 * len(squeezed(text)))]
-    if len(korean) < 2:
+    if len(korean) < 2 or len(set(map(squeezed, korean))) == len(korean) and len(squeezed(korean[0])) < 3:
         return None
     counts = Counter(map(squeezed, korean))
     best, *rest = sorted(korean, key=lambda text: -counts[squeezed(text)])
     if settings.ocr_model_dir and HANGUL.search(first):
         return Read(best, differences(best, first), first)
-    best = with_latin(best, first)
-    other = with_latin(rest[0], first)
+    best = with_latin(best.strip("_"), first)
+    other = with_latin(rest[0].strip("_"), first)
     return Read(best, differences(best, other), other, alone=True)
 
 
@@ -128,5 +152,5 @@ def with_latin(korean: str, first: str) -> str:
     gaps, runs = re.findall(r"[^가-힣\s]+", korean), re.findall(r"[!-~]+", first)
     if len(gaps) != len(runs):
         return korean
-    latin = iter(run if re.fullmatch(r"[A-Z]+\d*", run) else gap for gap, run in zip(gaps, runs, strict=True))
+    latin = iter(run if re.fullmatch(r"[A-Z]+\d*", run) and not set(gap) & set("12379()") else gap for gap, run in zip(gaps, runs, strict=True))
     return re.sub(r"[^가-힣\s]+", lambda _: next(latin), korean)

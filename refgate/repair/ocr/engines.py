@@ -17,6 +17,7 @@ from refgate.repair.settings import Settings
 Pixels = NDArray[np.uint8]
 
 TESSDATA = ("/usr/share/tesseract-ocr/5/tessdata", "/usr/share/tessdata", "/opt/homebrew/share/tessdata")
+DIRT = 30
 LINE, WORD, CHARACTER, RAW = 7, 8, 10, 13  # Tesseract's modes
 
 
@@ -92,4 +93,6 @@ def by_tesseract(
     image = framed(crop, height, 0.4)
     engine.SetImageBytes(image.tobytes(), image.width, image.height, 1, image.width)
     engine.SetSourceResolution(300)
-    return " ".join(engine.GetUTF8Text().split())
+    text = " ".join(engine.GetUTF8Text().split())
+    # Its confidence approves nothing, but the Korean model makes syllables of any speck.
+    return "" if language == "kor" and engine.MeanTextConf() < DIRT else text

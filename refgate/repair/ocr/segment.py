@@ -16,6 +16,7 @@ INK, FAINT = 165, 228  # of 255, on paper made white
 STEP = 22  # of 255: the edge of a shaded cell
 MOST_SKEW = 6.0  # degrees
 RULE = 2.6  # letters: no stroke of a letter is this long
+WORN = 5.0
 SPECK = 0.13
 PHRASE_GAP = 1.15
 FIGURE = 4.0
@@ -102,6 +103,9 @@ def segment(grey: Pixels, scale: float, one_line: bool = False) -> Segments:
         lines = ((white < FAINT) | shade).astype(np.uint8)
         level = thin(lines, RULE * letter * 1.3, 1, letter)
         upright = thin(lines, 1, RULE * letter * 1.15, letter)
+        # A worn rule has gaps, and its short pieces would be read as letters.
+        level = shaped(shaped(level, cv2.MORPH_DILATE, 1, 3), cv2.MORPH_CLOSE, WORN * letter, 1) & lines | level
+        upright = shaped(shaped(upright, cv2.MORPH_DILATE, 3, 1), cv2.MORPH_CLOSE, 1, WORN * letter) & (lines | shaped(lines, cv2.MORPH_CLOSE, 1, letter)) | upright
         found.level, found.upright = boxes_of(level), boxes_of(upright)
         ink &= shaped(level | upright, cv2.MORPH_DILATE, 3, 3) == 0
         walls = upright > 0
@@ -109,6 +113,9 @@ def segment(grey: Pixels, scale: float, one_line: bool = False) -> Segments:
     wide, high = stats[:, 2], stats[:, 3]
     figure = high > FIGURE * letter
     keep = (np.maximum(wide, high) > SPECK * letter) & ~figure
+    bar = (high > 1.5 * letter) & (wide < 0.17 * high) & (stats[:, 4] > 0.45 * wide * high)
+    found.upright += [(x, y, x + w, y + h) for x, y, w, h, _ in stats[bar].tolist()]
+    keep &= ~bar
     keep[0] = figure[0] = False
     found.figures = [(x, y, x + w, y + h) for x, y, w, h, _ in stats[figure].tolist() if w > 2 * letter]
     found.phrases = phrases_of(keep[labels], white, walls, letter * (8 if one_line else 1), letter)

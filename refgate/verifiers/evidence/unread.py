@@ -31,11 +31,11 @@ def unread_regions(survey: Survey) -> Iterator[Finding]:
             continue
         bare = len(page.words) - len(pictures) < BARE
         outlines = [w for w in pictures if w.style.font == Shown.OUTLINES and (bare or w not in claimed)]
-        suspects = [hull(outlines)] if len(outlines) >= OUTLINED else []
+        suspects = [hull(pictures if bare else outlines)] if len(outlines) >= OUTLINED else []
         for word in pictures:
             size = share(word, page)
             matters = bare or (word not in claimed and (size > LARGE or grids or not survey.drafts))
-            if size > SMALL and matters and (word.style.font == Shown.IMAGE or (bare and not suspects)):
+            if size > SMALL and matters and (word.style.font == Shown.IMAGE or bare) and not any(r.contains(word.region, 1) for r in suspects):
                 suspects.append(word.region)
         if regions := [region for region in suspects if shows_text(region, survey.source)]:
             yield Finding(

@@ -8,6 +8,7 @@ from refgate.ir.part import Origin
 from refgate.verifiers.survey import Survey, about, hull
 
 FROM_PIXELS = (Doubt.UNSUPPORTED, Doubt.ONE_ENGINE)
+NUMBERS = 20  # on a scanned page without entries: a misread one may have broken their chain
 SHAKY = 0.1  # of a page's words, outside entries: keys may be among them
 
 
@@ -27,6 +28,9 @@ def unsupported_words(survey: Survey) -> Iterator[Finding]:
     for page in survey.document.pages:
         read = [word for word in page.words if word.origin is Origin.OCR]
         shaky = [word for word in read if word.doubt == Doubt.UNSUPPORTED and word not in claimed]
+        numbers = [word for word in read if word.text[0].isdigit()]
+        if len(numbers) > NUMBERS and not any(page.number in look.on_page for look in survey.looks.values()):
+            shaky = read
         if len(shaky) > max(2, SHAKY * len(read)):
             yield Finding(
                 code=Code.UNREAD_REGION,

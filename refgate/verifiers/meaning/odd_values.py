@@ -33,7 +33,7 @@ def odd_values(survey: Survey) -> Iterator[Finding]:
         numbers = sum(text[-1].isdecimal() for _, text in valued) * (usual == "a letter")
         for n, (draft, text) in enumerate(valued):
             block = types[n] == (types[n - 1] if n else usual) or [types[n]] == types[n + 1 : n + 2]
-            written_in = (block or numbers >= 3) and len(text) < 16  # questions without choices
+            written_in = (block and len(text) < 16) or (numbers >= 3 and text[-1].isdecimal())  # questions without choices
             if types[n] != usual and not DROPPED.fullmatch(text) and not written_in:
                 yield odd(draft, f"Its value is not {usual}, as nearly all the others are.")
         letters = Counter(text.strip("().").upper() for _, text in valued)

@@ -28,15 +28,16 @@ def cut_short(survey: Survey) -> Iterator[Finding]:
                     message = f"“{rest.text[:40]}” follows its {name} and belongs to no entry."
                     also = [rest.words[0].region]
                     yield about(draft, Code.CUT_SHORT, message, name, also, mend_with=regroup(draft))
-                elif finished and len(span.words) > 5 and not span.lossy and is_unfinished(span):
+                elif not span.lossy and is_unfinished(span, finished):
                     message = f"Its {name} ends in mid-sentence."
                     yield about(draft, Code.CUT_SHORT, message, name, mend_with=regroup(draft))
 
 
-def is_unfinished(span: Span) -> bool:
-    """Whether the last word calls for another."""
+def is_unfinished(span: Span, sentences: bool) -> bool:
+    """Whether the last word is broken, or calls for another where others end their sentences."""
     last = span.words[-1].text
-    return last in DANGLING or (last[-1] == "-" and last[:-1].isalpha())
+    broken = last[-1] == "-" and len(last) > 3 and (last[-2] == "_" or last[-3:-1].isalpha())
+    return broken or (sentences and len(span.words) > 5 and last in DANGLING)
 
 
 def sequel(draft: Draft, span: Span, loose: dict[int, list[Phrase]]) -> Phrase | None:

@@ -18,6 +18,8 @@ def duplicate_keys(survey: Survey) -> Iterator[Finding]:
             at[draft.key.text, *draft.scope].append(draft)
         coded = name in survey.series and survey.series[name].kind is Kind.CODES
         clashes = [twins for twins in at.values() if len(twins) > 1 and clash(twins, coded)]
+        if len(clashes) > 1:  # then those that agree are no repeats either
+            clashes = [twins for twins in at.values() if len(twins) > 1 and (not coded or clash(twins, coded))]
         if len(clashes) > FLOOD:
             yield Finding(
                 code=Code.DUPLICATE_KEY,
@@ -31,7 +33,7 @@ def duplicate_keys(survey: Survey) -> Iterator[Finding]:
         for twins in clashes:
             values = [draft.value.text for draft in twins if draft.value]
             for draft in twins:
-                message = f"{draft.key.text} is printed {len(twins)} times, with different texts."
+                message = f"{draft.key.text} is printed {len(twins)} times under the same headings."
                 others = [r for twin in twins if twin is not draft for r in twin.regions]
                 yield about(draft, Code.DUPLICATE_KEY, message, "value", others, values)
 

@@ -24,7 +24,7 @@ def unclaimed_keys(survey: Survey) -> Iterator[Finding]:
     for name in survey.families:
         if strays := list(like_keys(survey, name)):
             taken.update(strays)
-            yield finding(strays, f"“{strays[0].text}” is printed like the keys of “{name}”, but is in no entry.")
+            yield finding(strays, f"“{strays[0].text}” is printed like the keys of “{name}”, but is in no entry.", survey.families[name][0].tabular)
     judged = {(r.page, round(r.bbox[3])) for s in survey.document.series if len(s.keys) >= CHAIN and not s.accepted for r in s.keys}
     by_shape: dict[tuple[str, float], list[Word]] = defaultdict(list)
     for phrase in survey.loose:
@@ -32,12 +32,13 @@ def unclaimed_keys(survey: Survey) -> Iterator[Finding]:
         if word and phrase.why is not Why.HEADING and word not in taken:
             if (word.page, round(word.y1)) not in judged:
                 by_shape[re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "A", word.text)), word.style.size].append(word)
+    alone = {phrase.words[0] for phrase in survey.loose if len(phrase.words) == 1}
     for words in by_shape.values():
         for chain in chains(words):
-            yield finding(chain, f"{len(chain)} words from “{chain[0].text}” on count upward like keys, but are in no entry.")
+            yield finding(chain, f"{len(chain)} words from “{chain[0].text}” on count upward like keys, but are in no entry.", alone.issuperset(chain))
 
 
-def finding(words: list[Word], message: str) -> Finding:
+def finding(words: list[Word], message: str, tabular: bool) -> Finding:
     """One question for all the words."""
     return Finding(
         code=Code.UNCLAIMED_KEYS,
@@ -45,7 +46,7 @@ def finding(words: list[Word], message: str) -> Finding:
         regions=[word.region for word in words] if len(words) < CHAIN else hulls(words),
         level=Level.REGION,
         question="Are these the keys of entries?",
-        mend_with=Tool.TABLE,
+        mend_with=Tool.TABLE if tabular else None,
     )
 
 
@@ -74,7 +75,8 @@ def like_keys(survey: Survey, name: str) -> Iterator[Word]:
     """Loose words in the style, the shape and the place of a series' keys, and none of them."""
     look, drafts = survey.looks[name], survey.families[name]
     known = {(word.text.strip("().:"), word.page + n) for d in drafts for word in d.key.words[:1] for n in (-1, 0, 1)}
-    tabular = drafts[0].tabular
+    tabular, first = drafts[0].tabular, drafts[0].key.words[0]
+    closed = any(w.y0 == first.y0 and w.page == first.page and w.x0 == first.x1 and w.text[0] in ")" + "." * tabular for w in survey.set_aside(Why.LABEL)) or first.text[-1] == ")"
     for phrase in survey.loose:
         if not any(phrase.words[0].page + n in look.on_page for n in (-1, 0, 1)):
             continue
@@ -82,7 +84,7 @@ def like_keys(survey: Survey, name: str) -> Iterator[Word]:
             if word.style[:3] not in look.styles or shape(word.text) not in look.shapes:
                 continue
             numbered = any(map(str.isdigit, word.text)) and not YEAR.fullmatch(word.text)
-            if tabular and word.text[-1] in ".)" and drafts[0].key.words[0].text[-1] not in ".)":
+            if word.text[-1] in ")" + "." * tabular and not closed:
                 continue  # an item of a list
             alone = tabular and len(phrase.words) <= 3 and phrase.why is not Why.HEADING and word.page in look.on_page
             if (numbered or alone) and (word.text.strip("().:"), word.page) not in known and look.lines_up(word):
