@@ -17,7 +17,13 @@ Examples:
   refgate inspect key.pdf                    see how a document was read
 """
 
-app = typer.Typer(rich_markup_mode=None, add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True, epilog=EXAMPLES)
+app = typer.Typer(
+    rich_markup_mode=None,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    no_args_is_help=True,
+    epilog=EXAMPLES,
+)
 
 
 def print_version(asked: bool) -> None:
@@ -29,13 +35,23 @@ def print_version(asked: bool) -> None:
 
 @app.callback()
 def refgate(
-    _: Annotated[bool, typer.Option("--version", callback=print_version, is_eager=True, help="Print the version.")] = False,
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=print_version, is_eager=True, help="Print the version."),
+    ] = False,
 ) -> None:
     """Turn reference PDFs into approved keyed entries and a review list."""
 
 
 app.command(epilog=ingest.EXAMPLES)(ingest.ingest)
-for command in (inspect.inspect, manage.status, manage.remove, manage.trace, manage.doctor, manage.schema):
+for command in (
+    inspect.inspect,
+    manage.status,
+    manage.remove,
+    manage.trace,
+    manage.doctor,
+    manage.schema,
+):
     app.command()(command)
 
 

@@ -12,20 +12,44 @@ LIBRARY = Path("library")
 Library = Annotated[Path, typer.Option("--library", metavar="DIR", help="The library's folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ProfileName = Annotated[
-    str | None, typer.Option("--profile", metavar="NAME|FILE", help="Overrides: a TOML file, or a profile saved in the library.")
+    str | None,
+    typer.Option(
+        "--profile",
+        metavar="NAME|FILE",
+        help="Overrides: a TOML file, or a profile saved in the library.",
+    ),
 ]
-Pages = Annotated[str | None, typer.Option("--pages", metavar="3-9", help="Read only these pages, such as 3-9,12.")]
+Pages = Annotated[
+    str | None,
+    typer.Option("--pages", metavar="3-9", help="Read only these pages, such as 3-9,12."),
+]
 NoRepair = Annotated[bool, typer.Option("--no-repair", help="Use no OCR and no model.")]
 Password = Annotated[
-    str | None, typer.Option("--password", envvar="REFGATE_PASSWORD", help="For locked PDFs. It is not stored.")
+    str | None,
+    typer.Option(
+        "--password", envvar="REFGATE_PASSWORD", help="For locked PDFs. It is not stored."
+    ),
 ]
 SettingsFile = Annotated[
-    Path | None, typer.Option("--settings", envvar="REFGATE_SETTINGS", metavar="FILE", help="A TOML file of repair settings.")
+    Path | None,
+    typer.Option(
+        "--settings",
+        envvar="REFGATE_SETTINGS",
+        metavar="FILE",
+        help="A TOML file of repair settings.",
+    ),
 ]
-DocumentName = Annotated[str, typer.Argument(metavar="DOCUMENT", help="Its id, its path or the last parts of that.")]
-InDocument = Annotated[str | None, typer.Option("--document", metavar="NAME|ID", help="Only this document.")]
+DocumentName = Annotated[
+    str, typer.Argument(metavar="DOCUMENT", help="Its id, its path or the last parts of that.")
+]
+InDocument = Annotated[
+    str | None, typer.Option("--document", metavar="NAME|ID", help="Only this document.")
+]
 InSeries = Annotated[str | None, typer.Option("--series", metavar="NAME", help="Only this series.")]
-InScope = Annotated[list[str] | None, typer.Option("--scope", metavar="TEXT", help="Only under this heading. Repeatable.")]
+InScope = Annotated[
+    list[str] | None,
+    typer.Option("--scope", metavar="TEXT", help="Only under this heading. Repeatable."),
+]
 
 
 def page_numbers(pages: str | None) -> list[int] | None:
@@ -37,7 +61,9 @@ def page_numbers(pages: str | None) -> list[int] | None:
         found = re.fullmatch(r"\s*([0-9]{1,6})\s*(?:[-–]\s*([0-9]{1,6})\s*)?", piece)
         first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
         if not 1 <= first <= last <= MOST_PAGES:
-            raise typer.BadParameter("give pages counted from 1, such as 3-9,12.", param_hint="--pages")
+            raise typer.BadParameter(
+                "give pages counted from 1, such as 3-9,12.", param_hint="--pages"
+            )
         numbers.update(range(first, last + 1))
     return sorted(numbers)
 

@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from refgate.cli.arguments import LIBRARY, Library, NoRepair, Pages, Password, ProfileName, SettingsFile, page_numbers
+from refgate.cli.arguments import (
+    LIBRARY,
+    Library,
+    NoRepair,
+    Pages,
+    Password,
+    ProfileName,
+    SettingsFile,
+    page_numbers,
+)
 from refgate.ir.errors import Limits
 
 EXAMPLES = """\b
@@ -23,7 +32,9 @@ Exit status: 0 all processed, 1 a document failed or is partial, 2 wrong usage,
 def limits_of(given: list[str]) -> Limits:
     """The limits, with those that were given as NAME=NUMBER."""
     try:
-        changes = {name.replace("-", "_"): int(n) for name, n in (each.split("=") for each in given)}
+        changes = {
+            name.replace("-", "_"): int(n) for name, n in (each.split("=") for each in given)
+        }
         if all(number > 0 for number in changes.values()):
             return Limits(**changes)
     except (TypeError, ValueError):
@@ -33,18 +44,30 @@ def limits_of(given: list[str]) -> Limits:
 
 
 def ingest(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="PDFs, scans, or folders of PDFs.")],
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", readable=False, help="PDFs, scans, or folders of PDFs."),
+    ],
     library: Library = LIBRARY,
     profile: ProfileName = None,
     pages: Pages = None,
-    jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Worker processes; by default the cores.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Worker processes; by default the cores.")
+    ] = None,
     no_repair: NoRepair = False,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit with 3 if review items remain.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with 3 if review items remain.")
+    ] = False,
     force: Annotated[bool, typer.Option("--force", help="Run again what is done already.")] = False,
     password: Password = None,
     settings: SettingsFile = None,
-    limit: Annotated[list[str] | None, typer.Option(metavar="NAME=NUMBER", help="Change a limit, such as pages=20000.")] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    limit: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=NUMBER", help="Change a limit, such as pages=20000."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
 ) -> None:
     """Read documents into the library: approve what can be, and list the rest."""
     from refgate.cli.progress import shown
@@ -64,10 +87,16 @@ def ingest(
     chosen, limits, listing = load_settings(settings), limits_of(limit or []), listing_of(paths)
     store = Store(library, create=True)
     batch = Batch(store, recipe, chosen, limits, password, force)
-    count = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
+    count = (
+        jobs
+        or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count())
+        or 1
+    )
     try:
         with shown(batch) as on_page:
-            batch.runner = lambda todo: run_on_cluster(todo, scheduler) if scheduler else run_jobs(todo, count, on_page)
+            batch.runner = lambda todo: (
+                run_on_cluster(todo, scheduler) if scheduler else run_jobs(todo, count, on_page)
+            )
             batch.ingest(listing.files)
     except KeyboardInterrupt:
         typer.echo("Stopped. What was done is kept; the same command finishes the rest.", err=True)

@@ -5,12 +5,25 @@ from typing import Annotated
 
 import typer
 
-from refgate.cli.arguments import LIBRARY, Library, NoRepair, Pages, Password, ProfileName, page_numbers, say
+from refgate.cli.arguments import (
+    LIBRARY,
+    Library,
+    NoRepair,
+    Pages,
+    Password,
+    ProfileName,
+    page_numbers,
+    say,
+)
 
 
 def inspect(
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, metavar="FILE", help="A PDF or a scan.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="For the pictures; by default inspect/NAME.")] = None,
+    file: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, metavar="FILE", help="A PDF or a scan.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="For the pictures; by default inspect/NAME.")
+    ] = None,
     pages: Pages = None,
     profile: ProfileName = None,
     no_repair: NoRepair = False,
@@ -25,7 +38,9 @@ def inspect(
 
     wanted = page_numbers(pages)
     overrides = profile_file(library, profile) if profile else None
-    result = ingest_document(file, profile=overrides, pages=wanted, repair=not no_repair, password=password)
+    result = ingest_document(
+        file, profile=overrides, pages=wanted, repair=not no_repair, password=password
+    )
     if not result.record.pages_read:
         say(f"{result.record.document}: {result.record.error}")
         raise typer.Exit(1)
@@ -33,12 +48,20 @@ def inspect(
         first, last = (pick(key.page for key in series.keys) for pick in (min, max))
         where = f"page {first}" if first == last else f"pages {first}–{last}"
         verdict = "accepted" if series.accepted else "rejected"
-        say(f"{verdict}  “{series.name}”, {counted(len(series.keys), 'key')} on {where}. {series.why}")
+        say(
+            f"{verdict}  “{series.name}”, {counted(len(series.keys), 'key')} on {where}. {series.why}"
+        )
     for item in result.review:
-        say(f"review    page {item.regions[0].page}, {item.reasons[0].code}: {item.reasons[0].message}")
+        say(
+            f"review    page {item.regions[0].page}, {item.reasons[0].code}: {item.reasons[0].message}"
+        )
     counts = result.record.counts
-    aside = "".join(f", {count:,} {why.replace('_', ' ')}" for why, count in counts.words_set_aside.items())
-    say(f"\n{counts.approved:,} approved, {counts.held:,} held. Words: {counts.words_in_entries:,} in entries{aside}.")
+    aside = "".join(
+        f", {count:,} {why.replace('_', ' ')}" for why, count in counts.words_set_aside.items()
+    )
+    say(
+        f"\n{counts.approved:,} approved, {counts.held:,} held. Words: {counts.words_in_entries:,} in entries{aside}."
+    )
     folder = out or Path("inspect", file.stem)
     written = write_overlays(file.read_bytes(), password, result, wanted, folder)
     say(f"{counted(written, 'picture')} in {folder}")

@@ -19,7 +19,9 @@ def status(library: Library = LIBRARY, as_json: Json = False) -> None:
         print_documents(current)
         last = "SELECT started, json_array_length(files), ended FROM batches ORDER BY number DESC"
         if (batch := store.sql.execute(last).fetchone()) and not batch[2]:
-            say(f"\nThe batch of {batch[1]:,} files from {batch[0]} is running, or was interrupted.")
+            say(
+                f"\nThe batch of {batch[1]:,} files from {batch[0]} is running, or was interrupted."
+            )
         print_totals(store, current)
 
 
@@ -52,7 +54,9 @@ def trace(document: DocumentName, library: Library = LIBRARY, as_json: Json = Fa
         ending = "".join(f" [{each}]" for each in (seen.error_type, seen.stop_condition) if each)
         say(f"{step.usage.seconds:7.2f} s  {seen.status:7}  {step.name:15} {seen.summary}{ending}")
     usage = run.usage
-    say(f"\nStopped: {run.stop_condition}. {usage.model_calls} remote calls, cost {usage.cost:.4f}.")
+    say(
+        f"\nStopped: {run.stop_condition}. {usage.model_calls} remote calls, cost {usage.cost:.4f}."
+    )
 
 
 def doctor(settings: SettingsFile = None) -> None:

@@ -25,7 +25,9 @@ def shown(batch: Batch) -> Iterator[OnPage]:
 
         def on_page(name: str, done: int, total: int) -> None:
             if name not in bars:
-                bars[name] = progress.add_task("".join(filter(str.isprintable, name[-50:])), total=total)
+                bars[name] = progress.add_task(
+                    "".join(filter(str.isprintable, name[-50:])), total=total
+                )
             progress.update(bars[name], completed=done)
 
         def on_done(record: DocumentRecord) -> None:

@@ -19,7 +19,9 @@ def print_documents(records: list[DocumentRecord], most: int | None = None) -> N
     if records:
         say(f"{'approved':>8}  {'review':>6}  {'status':12}  document")
     for record in records[:most]:
-        say(f"{record.counts.approved:8,}  {record.counts.review_items:6,}  {record.status:12}  {record.document}")
+        say(
+            f"{record.counts.approved:8,}  {record.counts.review_items:6,}  {record.status:12}  {record.document}"
+        )
     if most and len(records) > most:
         say(f"… and {len(records) - most:,} more, which refgate status lists.")
     if failures := [record for record in records if record.error]:
@@ -35,14 +37,22 @@ def print_totals(store: Store, records: list[DocumentRecord]) -> None:
         reason
         for record in records
         if record.counts.review_items
-        for reason in store.column("SELECT reason FROM items WHERE document_id = ?", record.document_id)
+        for reason in store.column(
+            "SELECT reason FROM items WHERE document_id = ?", record.document_id
+        )
     )
     folder = printable(store.folder)
-    say(f"\n{counted(approved, 'entry')} approved from {counted(len(records), 'document')}: {Path(folder, 'approved.jsonl')}")
+    say(
+        f"\n{counted(approved, 'entry')} approved from {counted(len(records), 'document')}: {Path(folder, 'approved.jsonl')}"
+    )
     option = "" if store.folder == LIBRARY else f" --library {shlex.quote(folder)}"
     if reasons:
-        why = ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in reasons.most_common())
-        say(f"{counted(reasons.total(), 'item')} to review ({why}): {Path(folder, 'review-needed.jsonl')}")
+        why = ", ".join(
+            f"{count:,} {reason.replace('_', ' ')}" for reason, count in reasons.most_common()
+        )
+        say(
+            f"{counted(reasons.total(), 'item')} to review ({why}): {Path(folder, 'review-needed.jsonl')}"
+        )
         say(f"Next: refgate review{option}")
     elif approved:
         say(f"Nothing needs review. Next: refgate lookup KEY{option}")
@@ -55,15 +65,21 @@ def print_summary(batch: Batch, listing: Listing, records: list[DocumentRecord])
     print_documents(records, MOST_ROWS)
     notes = []
     if batch.unchanged:
-        notes.append(f"{counted(batch.unchanged, 'document')} had been done already; --force runs them again.")
+        notes.append(
+            f"{counted(batch.unchanged, 'document')} had been done already; --force runs them again."
+        )
     if listing.skipped:
         notes.append(f"Skipped {counted(listing.skipped, 'other file')}.")
-    notes += [f"{printable(path)}: export it as PDF, and ingest that." for path in listing.to_export]
+    notes += [
+        f"{printable(path)}: export it as PDF, and ingest that." for path in listing.to_export
+    ]
     if repairs := sum(record.counts.repairs for record in records):
         notes.append(f"{counted(repairs, 'region')} repaired; refgate trace DOCUMENT shows how.")
     if batch.usage.regions_sent or batch.settings.model_url or batch.settings.upstage_key:
         sent = counted(batch.usage.regions_sent, "region")
-        notes.append(f"{sent} went to the configured endpoints, at a cost of {batch.usage.cost:.4f}.")
+        notes.append(
+            f"{sent} went to the configured endpoints, at a cost of {batch.usage.cost:.4f}."
+        )
     if notes:
         say("\n" + "\n".join(notes))
     print_totals(batch.store, records)

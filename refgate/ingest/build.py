@@ -101,7 +101,7 @@ def within_entries(readings: list[Reading], text: Chooser) -> set[Reading]:
 
 def asides_of(found: Found) -> list[Aside]:
     """The words outside entries, page by page."""
-    asides = []
+    asides: list[Aside] = []
     for why, words in found.aside.items():
         by_page: dict[int, Aside] = defaultdict(lambda: Aside(why, []))  # noqa: B023
         for word in dict.fromkeys(words):

@@ -42,7 +42,9 @@ class Found:
         if rule.accept is not None:
             strength, why = SURE * rule.accept, "The profile says so."
         regions = [box_of(line) for line in keys]
-        series = Series(rule.name or name, kind, strength > 0, why, regions, strength, inferred=name)
+        series = Series(
+            rule.name or name, kind, strength > 0, why, regions, strength, inferred=name
+        )
         self.series.append(series)
         return series
 

@@ -29,7 +29,7 @@ PLAIN = re.compile(
     r"(?P<open>[(（])?"
     r"(?P<core>(?=[\w.\-–]*\d)[A-Za-z\d]{1,10}(?:[.\-–_][A-Za-z\d]{1,8}){0,7}(?: ?\(\d{1,2}\)(?<=[A-Z]-\d\(\d\)))?"
     rf"|[A-Za-z]|[ivxl]{{2,7}}|[IVXL]{{2,7}}|[{HANGUL_ORDER}]|([a-z])\5)"
-    r"(?P<close>[)）]\.?|[.:．]|번\.?|[º°]\.?)?(?P<shut>[\]】>]\.?)?"
+    r"(?P<close>[)）]\.?|\.[-–](?= )|[.:．]|번\.?|[º°]\.?)?(?P<shut>[\]】>]\.?)?"
     r"(?:(?=\s|$|—)|(?<=[.)．）\]])(?=[^\d.,;:)\]a-zA-Z\-–/]|[A-Z][a-z])|(?<=\))(?=[A-Z])|(?=\([a-z]\)))"
 )
 TOKENS = re.compile(r"\d+|[^\W\d_]+")
@@ -96,8 +96,8 @@ def label_of(text: str) -> Label | None:
     """The label with which the text begins, if it could be a key's."""
     if found := COUNTED.match(text):
         numbers = [*found["number"].split("-"), *filter(None, [found["branch"]])]
-        key, ordinal = found["core"].replace(" ", ""), tuple(map(counted, numbers))
-        return Label(key, *found.span("core"), found.end(), found["unit"], "9", "", ordinal)
+        key, place = found["core"].replace(" ", ""), tuple(map(counted, numbers))
+        return Label(key, *found.span("core"), found.end(), found["unit"], "9", "", place)
     if CIRCLED.match(text):
         return Label(text[0], 0, 1, 1, "", "①", "", (int(unicodedata.numeric(text[0])),))
     found = PLAIN.match(text)
@@ -143,7 +143,9 @@ def counted(numeral: str) -> int:
         return int(numeral[:18])
     total = digit = 0
     for value in map(KANJI.__getitem__, numeral):
-        total, digit = (total + (digit or 1) * value, 0) if value >= 10 else (total, digit * 10 + value)
+        total, digit = (
+            (total + (digit or 1) * value, 0) if value >= 10 else (total, digit * 10 + value)
+        )
     return total + digit
 
 

@@ -47,7 +47,12 @@ def ask_about_essays(found: Found) -> None:
         if 0 < len(whole) < 0.5 * sum(draft.parent is None for draft in drafts):
             for draft in drafts:
                 if draft in found.unstated and draft.parent is None and draft.value:
-                    found.doubt(draft, "value", "It states no answer, as the others do.", as_lines(draft.value.words))
+                    found.doubt(
+                        draft,
+                        "value",
+                        "It states no answer, as the others do.",
+                        as_lines(draft.value.words),
+                    )
         settled = found.profile.rule_for(series.inferred).accept or series.strength <= UNSURE
         if 2 * essays > sum(draft.parent is None for draft in drafts) and not settled:
             series.why = "No answer is stated, so each whole text would stand as the value."

@@ -63,7 +63,9 @@ def heading_lines(node: Node, chooser: Chooser) -> list[Line]:
     for line in chooser.stream[node.mark.at + 1 : min(end, node.mark.at + 1 + TITLE_LINES)]:
         if not isinstance(line, Line):
             break
-        wraps = not line.opens and line.style == lines[-1].style and is_heading(lines[-1], chooser.body)
+        wraps = (
+            not line.opens and line.style == lines[-1].style and is_heading(lines[-1], chooser.body)
+        )
         if not (wraps or (alone and len(lines) == 1 and is_heading(line, chooser.body))):
             break
         lines.append(line)
@@ -76,6 +78,12 @@ def is_caption(stream: list[Block], at: int) -> bool:
         if not isinstance(block, Line):
             return True
         unsure = block.lossy or any(word.doubt == Doubt.UNSUPPORTED for word in block.words)
-        if unsure or block.table or not block.opens or len(block.words) > 6 or not CAPTION.fullmatch(block.text):
+        if (
+            unsure
+            or block.table
+            or not block.opens
+            or len(block.words) > 6
+            or not CAPTION.fullmatch(block.text)
+        ):
             return False
     return False

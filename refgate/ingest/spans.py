@@ -74,7 +74,11 @@ class Joiner:
         """Whether a hyphen at the end of a line is only there for the break."""
         if head.endswith("_-"):
             return True
-        if not head[-2].isalpha() or not tail[0].isalpha() or head[-2].islower() != tail[0].islower():
+        if (
+            not head[-2].isalpha()
+            or not tail[0].isalpha()
+            or head[-2].islower() != tail[0].islower()
+        ):
             return False
         head, tail = head[:-1].strip(STRIP).lower(), tail.strip(STRIP).lower()
         if tail in ("and", "or"):
@@ -104,7 +108,11 @@ def regions_of(lines: Iterable[Line]) -> list[Region]:
             and last.y0 < line.y0 < last.y1 + NEAR * line.style.size
         ):
             box = boxes[-1]
-            box[1], box[3], box[4] = min(box[1], line.x0), max(box[3], line.x1), max(box[4], line.y1)
+            box[1], box[3], box[4] = (
+                min(box[1], line.x0),
+                max(box[3], line.x1),
+                max(box[4], line.y1),
+            )
         else:
             boxes.append([line.page, line.x0, line.y0, line.x1, line.y1])
         last = line

@@ -18,6 +18,8 @@ def relaxed(key: str) -> str:
     text = LABEL.sub("", text.replace("−", "-").replace("–", "-")) or text
     text = re.sub(r"(?<=[\d\s])(조)\s*의", r"\1 의", text)
     text = re.sub(r"(?<=[조항호])(?=제|[가-하]목)|(?<=[가-하])(?=목$)", " ", text)
-    pieces = [piece.lstrip("0") or "0" if piece.isdecimal() else piece for piece in PIECES.findall(text)]
+    pieces = [
+        piece.lstrip("0") or "0" if piece.isdecimal() else piece for piece in PIECES.findall(text)
+    ]
     kept = [piece for piece in pieces if piece not in COUNTERS or piece in ("의", "の")]
     return " ".join(kept or pieces)

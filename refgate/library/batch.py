@@ -63,7 +63,9 @@ class Batch:
         with store.batch_lock():
             with store.transaction():
                 listed = json.dumps([identity(file) for file in files])
-                number = store.sql.execute("INSERT INTO batches VALUES (NULL, ?, NULL, ?)", [now(), listed]).lastrowid
+                number = store.sql.execute(
+                    "INSERT INTO batches VALUES (NULL, ?, NULL, ?)", [now(), listed]
+                ).lastrowid
             try:
                 self.run(self._sources(files))
             except KeyboardInterrupt:
@@ -94,18 +96,24 @@ class Batch:
         name = min(source.paths.values(), default="")
         if document_id(sha256(data).hexdigest()) != source.id:
             self.ids.remove(source.id)
-            self._refuse(source.file, DocumentError("The file changed during the batch; run it again."))
+            self._refuse(
+                source.file, DocumentError("The file changed during the batch; run it again.")
+            )
             return None
         self.store.keep(source.id, data)
         return Job(data, name, self.options(source.id))
 
     def options(self, source_id: str) -> Options:
         """The recipe, with people's answers about the document and the replies that it has had."""
-        stage = self.store.one("SELECT data FROM stages WHERE document_id = ? AND stage = 'proposals'", source_id)
+        stage = self.store.one(
+            "SELECT data FROM stages WHERE document_id = ? AND stage = 'proposals'", source_id
+        )
         replies = cast(dict[str, str], stage_field(stage, "replies")) if stage else {}
         profile = documents.with_answers(self.store, source_id, self.recipe.profile)
         recipe = self.recipe
-        return Options(profile, recipe.pages, recipe.repair, self.password, self.limits, self.settings, replies)
+        return Options(
+            profile, recipe.pages, recipe.repair, self.password, self.limits, self.settings, replies
+        )
 
     def save(self, packed: Packed, paths: dict[str, str]) -> None:
         """Commit one document."""
@@ -125,7 +133,9 @@ class Batch:
     def _is_done(self, source: Source) -> bool:
         """A failed document is tried again: its cause, such as a password, may be gone."""
         query = "SELECT fingerprint FROM documents WHERE id = ? AND status != ?"
-        if self.force or self.store.one(query, source.id, Status.FAILED) != self._fingerprint(source.id):
+        if self.force or self.store.one(query, source.id, Status.FAILED) != self._fingerprint(
+            source.id
+        ):
             return False
         with self.store.transaction():
             if documents.link(self.store, source.id, source.paths):

@@ -37,7 +37,7 @@ def run_on_cluster(jobs: Iterable[Job], address: str) -> Iterator[Packed]:
         client = Client(address, timeout=CONNECT)
     except (OSError, ValueError) as error:
         raise RefgateError(f"No Dask scheduler answers at {address}.") from error
-    waiting, flying = iter(jobs), {}
+    waiting, flying = iter(jobs), dict[object, Job]()
     with client:
         while True:
             room = AHEAD * max(1, sum(client.nthreads().values())) - len(flying)

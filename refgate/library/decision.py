@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from hashlib import sha256
 from typing import Literal
 
@@ -11,11 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from refgate.ir.entry import Entry
 from refgate.ir.part import Origin, Part
 from refgate.ir.profile import SeriesRule
-from refgate.ir.record import Status
 from refgate.ir.region import Region
 from refgate.ir.result import Result
 from refgate.ir.review import ReviewItem
-from refgate.library.packing import Rows, rows_of
 
 OWN_PARTS = ("key", "title", "value", "explanation")
 
@@ -34,7 +31,9 @@ class Decision(BaseModel):
 
     number: int = Field(default=0, description="Its place in the history.")
     document_id: str = Field(description="The document that it is about.")
-    action: Literal["accept", "reject", "add", "undo"] = Field(description="Edits come with accept.")
+    action: Literal["accept", "reject", "add", "undo"] = Field(
+        description="Edits come with accept."
+    )
     item: ReviewItem | None = Field(default=None, description="The item as it was seen.")
     entries: list[Entry] = Field(default=[], description="The machine's drafts as they were seen.")
     edits: dict[str, Edit] = Field(default={}, description="By the name of the part.")
@@ -49,7 +48,9 @@ class Decision(BaseModel):
     def summary(self) -> str:
         """The answer in a few words."""
         texts = ", ".join(f"{name} “{edit.text}”" for name, edit in self.edits.items() if edit.text)
-        said = texts or {"accept": "accepted", "reject": "not an entry"}.get(self.action, self.action)
+        said = texts or {"accept": "accepted", "reject": "not an entry"}.get(
+            self.action, self.action
+        )
         return f"{said} ({self.who}, {self.at[:10]})"
 
 
@@ -93,5 +94,3 @@ def edited(entry: Entry, edits: dict[str, Edit]) -> Entry:
         else:
             entry.fields.pop(name, None)
     return entry
-
-

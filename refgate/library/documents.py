@@ -44,12 +44,18 @@ def link(store: Store, document_id: str, paths: dict[str, str]) -> bool:
     """Note that the bytes are at these absolute paths, given so. Say if that is news."""
     news = False
     for path, given in paths.items():
-        old = store.sql.execute("SELECT document_id, given FROM paths WHERE path = ?", [path]).fetchone()
+        old = store.sql.execute(
+            "SELECT document_id, given FROM paths WHERE path = ?", [path]
+        ).fetchone()
         if old != (document_id, given):
             news = True
-            store.sql.execute("INSERT OR REPLACE INTO paths VALUES (?, ?, ?)", [path, given, document_id])
+            store.sql.execute(
+                "INSERT OR REPLACE INTO paths VALUES (?, ?, ?)", [path, given, document_id]
+            )
             if old and old[0] != document_id:
-                store.sql.execute("INSERT OR IGNORE INTO editions VALUES (?, ?)", [old[0], document_id])
+                store.sql.execute(
+                    "INSERT OR IGNORE INTO editions VALUES (?, ?)", [old[0], document_id]
+                )
                 derive(store, old[0])
     return news
 
@@ -57,7 +63,9 @@ def link(store: Store, document_id: str, paths: dict[str, str]) -> bool:
 def derive(store: Store, document_id: str, machine: Rows | None = None) -> None:
     """Write a document's rows anew, from its stages, its paths and the decisions on it."""
     sql = store.sql
-    paths = store.column("SELECT DISTINCT given FROM paths WHERE document_id = ? ORDER BY 1", document_id)
+    paths = store.column(
+        "SELECT DISTINCT given FROM paths WHERE document_id = ? ORDER BY 1", document_id
+    )
     editions = store.column("SELECT old FROM editions WHERE new = ?", document_id)
     older = [decision for old in editions for decision in standing(history(store, old))]
     decisions = standing(history(store, document_id))
@@ -72,7 +80,14 @@ def derive(store: Store, document_id: str, machine: Rows | None = None) -> None:
     sql.execute("UPDATE state SET revision = revision + 1")
     sql.execute(
         "UPDATE documents SET name = ?, current = ?, status = ?, revision = ?, line = ? WHERE id = ?",
-        [record.document, bool(paths), record.status, store.revision, record.model_dump_json(), document_id],
+        [
+            record.document,
+            bool(paths),
+            record.status,
+            store.revision,
+            record.model_dump_json(),
+            document_id,
+        ],
     )
     for table, values in (("entries", rows.entries), ("items", rows.items)):
         sql.execute(f"DELETE FROM {table} WHERE document_id = ?", [document_id])
@@ -86,12 +101,16 @@ def result_of(store: Store, document_id: str) -> Result:
 
 def recipe_of(store: Store, document_id: str) -> Recipe:
     """How the document was last run."""
-    return Recipe.model_validate_json(store.one("SELECT recipe FROM documents WHERE id = ?", document_id))
+    return Recipe.model_validate_json(
+        store.one("SELECT recipe FROM documents WHERE id = ?", document_id)
+    )
 
 
 def history(store: Store, document_id: str) -> list[Decision]:
     """Every decision on a document, the oldest first."""
-    lines = store.column("SELECT line FROM decisions WHERE document_id = ? ORDER BY number", document_id)
+    lines = store.column(
+        "SELECT line FROM decisions WHERE document_id = ? ORDER BY number", document_id
+    )
     return [Decision.model_validate_json(line) for line in lines]
 
 
@@ -124,7 +143,9 @@ def find(store: Store, name: str) -> DocumentRecord:
     ids = matching(store, name)
     if len(ids) > 1:
         raise RefgateError(f"“{name}” names {len(ids)} documents; give one id of {', '.join(ids)}.")
-    return DocumentRecord.model_validate_json(store.one("SELECT line FROM documents WHERE id = ?", *ids))
+    return DocumentRecord.model_validate_json(
+        store.one("SELECT line FROM documents WHERE id = ?", *ids)
+    )
 
 
 def remove(store: Store, document_id: str) -> None:

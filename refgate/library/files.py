@@ -32,16 +32,18 @@ def listing_of(paths: Iterable[Path]) -> Listing:
             return
         seen.add(folder.resolve())
         for path in sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path.name)):
-            if os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK):  # noqa: PTH112 - never raises
+            if is_folder(path) and os.access(path, os.R_OK | os.X_OK):
                 walk(path)
-            elif os.path.isdir(path) or (path.suffix.lower() == ".pdf" and not path.name.startswith("._")):  # noqa: PTH112
+            elif is_folder(path) or (
+                path.suffix.lower() == ".pdf" and not path.name.startswith("._")
+            ):
                 listing.files.append(path)
             else:
                 listing.skipped += 1
                 listing.to_export += [path] * (path.suffix.lower() in EXPORTABLE)
 
     for path in paths:
-        if os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK):  # noqa: PTH112
+        if is_folder(path) and os.access(path, os.R_OK | os.X_OK):
             if (path / DATABASE).exists():  # the library is the input folder itself
                 listing.files += sorted(p for p in path.iterdir() if p.suffix.lower() == ".pdf")
             walk(path)
@@ -58,3 +60,8 @@ def printable(path: Path) -> str:
 def identity(path: Path) -> str:
     """The absolute path, at which new bytes replace a document."""
     return os.fsencode(os.path.abspath(path)).decode(errors="backslashreplace")  # noqa: PTH100
+
+
+def is_folder(path: Path) -> bool:
+    """Unlike `Path.is_dir`, this never raises."""
+    return os.path.isdir(path)  # noqa: PTH112

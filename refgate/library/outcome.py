@@ -65,7 +65,9 @@ def under(entry: Entry, draft: Entry, decisions: list[Decision], waits: bool) ->
         return draft
     withheld = withheld if waits else set()
     draft = edited(draft, dict.fromkeys(withheld, Edit(text="")))
-    return draft.model_copy(update={"approved_by": "human", "withheld": sorted(withheld), "confidence": 1.0})
+    return draft.model_copy(
+        update={"approved_by": "human", "withheld": sorted(withheld), "confidence": 1.0}
+    )
 
 
 def with_earlier(item: ReviewItem, lapsed: list[Decision]) -> ReviewItem:
@@ -109,7 +111,12 @@ def changed_item(entry: Entry, decision: Decision) -> ReviewItem:
         document=entry.document,
         document_id=entry.document_id,
         level=Level.ENTRY,
-        reasons=[Reason(code=Code.CHANGED_DRAFT, message="A person overruled it, and it now reads differently.")],
+        reasons=[
+            Reason(
+                code=Code.CHANGED_DRAFT,
+                message="A person overruled it, and it now reads differently.",
+            )
+        ],
         regions=[region for part in parts_of(entry).values() for region in part.regions],
         question=f"Is {entry.key.text} right as it stands?",
         options=[],
@@ -129,7 +136,12 @@ def published(result: Result, entries: dict[str, Entry], review: list[ReviewItem
         ordered.insert(next(later, len(ordered)), added)
     record = result.record.model_copy(deep=True)
     ordered = [
-        e.model_copy(update={"document": record.document, "parent": e.parent if e.parent in entries else None})
+        e.model_copy(
+            update={
+                "document": record.document,
+                "parent": e.parent if e.parent in entries else None,
+            }
+        )
         for e in ordered
     ]
     for item in review:
@@ -137,9 +149,15 @@ def published(result: Result, entries: dict[str, Entry], review: list[ReviewItem
         item.entry = item.entry and item.entry.model_copy(update={"document": record.document})
     approved = sum(bool(entry.approved_by) for entry in ordered)
     counts = record.counts
-    counts.approved, counts.held, counts.review_items = approved, len(ordered) - approved, len(review)
+    counts.approved, counts.held, counts.review_items = (
+        approved,
+        len(ordered) - approved,
+        len(review),
+    )
     if record.status not in (Status.FAILED, Status.PARTIAL):
-        record.status = Status.NEEDS_REVIEW if review else Status.COMPLETE if approved else Status.NO_ENTRIES
+        record.status = (
+            Status.NEEDS_REVIEW if review else Status.COMPLETE if approved else Status.NO_ENTRIES
+        )
     return rows_of(record, ordered, review)
 
 

@@ -53,10 +53,14 @@ def outlines_of(result: Result) -> dict[int, list[Outline]]:
     for entry in (*result.approved, *result.held):
         for name, part in parts_of(entry).items():
             if name == "key" or entry.parent is None:
-                drawn += [Outline(region, name if name in COLOURS else "field") for region in part.regions]
+                drawn += [
+                    Outline(region, name if name in COLOURS else "field") for region in part.regions
+                ]
     for item in result.review:
         code = item.reasons[0].code.replace("_", " ")
-        drawn += [Outline(region, "finding", code * (n == 0)) for n, region in enumerate(item.regions)]
+        drawn += [
+            Outline(region, "finding", code * (n == 0)) for n, region in enumerate(item.regions)
+        ]
     by_page = defaultdict(list)
     for outline in drawn:
         by_page[outline.region.page].append(outline)
@@ -88,7 +92,9 @@ def overlay(pdf: Pdf, number: int, outlines: list[Outline]) -> Image.Image:
     return image
 
 
-def write_overlays(data: bytes, password: str | None, result: Result, pages: list[int] | None, folder: Path) -> int:
+def write_overlays(
+    data: bytes, password: str | None, result: Result, pages: list[int] | None, folder: Path
+) -> int:
     """Write page-N.png for each page that was read, and return how many."""
     outlines = outlines_of(result)
     with open_pdf(data, password) as pdf:

@@ -72,11 +72,27 @@ def rows_of(record: DocumentRecord, entries: list[Entry], items: list[ReviewItem
     return Rows(
         record,
         [
-            (e.id, e.document_id, n, bool(e.approved_by), e.key.text, relaxed(e.key.text), e.model_dump_json())
+            (
+                e.id,
+                e.document_id,
+                n,
+                bool(e.approved_by),
+                e.key.text,
+                relaxed(e.key.text),
+                e.model_dump_json(),
+            )
             for n, e in enumerate(entries)
         ],
         [
-            (i.id, i.document_id, n, i.reasons[0].code, len(i.blocks), may_hide_entries(i), i.model_dump_json())
+            (
+                i.id,
+                i.document_id,
+                n,
+                i.reasons[0].code,
+                len(i.blocks),
+                may_hide_entries(i),
+                i.model_dump_json(),
+            )
             for n, i in enumerate(items)
         ],
     )

@@ -96,7 +96,9 @@ class Worker:
         if now - self.looked > POLL:
             self.looked = now
             if psutil.Process(self.process.pid).memory_info().rss > limits.memory_mb * 2**20:
-                raise OverLimitError(f"The file is over the limit on memory, {limits.memory_mb:,} MB.")
+                raise OverLimitError(
+                    f"The file is over the limit on memory, {limits.memory_mb:,} MB."
+                )
 
     def stop(self) -> None:
         """End the process."""
@@ -105,7 +107,9 @@ class Worker:
         self.line.close()
 
 
-def run_jobs(jobs: Iterable[Job], count: int, on_page: OnPage = lambda *_: None) -> Iterator[Packed]:
+def run_jobs(
+    jobs: Iterable[Job], count: int, on_page: OnPage = lambda *_: None
+) -> Iterator[Packed]:
     """The results as they come, from up to `count` workers. Jobs are drawn only when one is free."""
     waiting, workers = iter(jobs), list[Worker]()
     try:

@@ -23,5 +23,7 @@ def publish(store: Store) -> None:
         for name, query in FILES.items():
             with replacing(store.folder / name) as file:
                 for document_id in ids:
-                    file.writelines(f"{line}\n".encode() for (line,) in store.sql.execute(query, [document_id]))
+                    file.writelines(
+                        f"{line}\n".encode() for (line,) in store.sql.execute(query, [document_id])
+                    )
         store.sql.execute("UPDATE state SET published = revision")

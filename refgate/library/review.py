@@ -18,7 +18,7 @@ from refgate.ir.region import Region
 from refgate.ir.review import ReviewItem
 from refgate.library import documents
 from refgate.library.batch import Batch
-from refgate.library.decision import Decision, Edit, drafts_of, evidence, parts_of, standing
+from refgate.library.decision import Decision, Edit, drafts_of, evidence, standing
 from refgate.library.pool import Job, run_jobs
 from refgate.library.publish import publish
 from refgate.library.store import Store, now
@@ -35,7 +35,9 @@ class Answer(BaseModel):
     edits: dict[str, Edit] = Field(default={}, description="New texts or boxes, by part.")
     accept: bool = Field(default=False, description="The draft is right as it stands.")
     reject: bool = Field(default=False, description="It is not an entry.")
-    seen: str | None = Field(default=None, description="The version that was shown; a stale one is refused.")
+    seen: str | None = Field(
+        default=None, description="The version that was shown; a stale one is refused."
+    )
     who: str | None = Field(default=None, max_length=200, description="The person's name.")
     seconds: float | None = Field(default=None, ge=0, le=1e7, description="How long they looked.")
 
@@ -80,7 +82,9 @@ class Reviewer:
             check(answer, version(item))
             option = chosen(item, answer)
             text = option.text if option else answer.text
-            edits = answer.edits | ({item.part or "value": Edit(text=text)} if text is not None else {})
+            edits = answer.edits | (
+                {item.part or "value": Edit(text=text)} if text is not None else {}
+            )
             if edits and len(item.blocks) != 1:
                 raise RefgateError("This item is not about one entry, so it takes no text.")
             if answer.accept and any(each.rule and each.rule.value_column for each in item.options):
@@ -98,9 +102,14 @@ class Reviewer:
             check(answer, version(entry))
             if answer.option or not entry.approved_by:
                 raise RefgateError("This entry waits for a review item; answer that.")
-            edits = answer.edits | ({"value": Edit(text=answer.text)} if answer.text is not None else {})
+            edits = answer.edits | (
+                {"value": Edit(text=answer.text)} if answer.text is not None else {}
+            )
             decision = self._decision(entry.document_id, [entry.id], answer, edits)
-            decision.entries, decision.sampled = decision.entries or [self._as_added(entry)], sampled
+            decision.entries, decision.sampled = (
+                decision.entries or [self._as_added(entry)],
+                sampled,
+            )
             self._record(decision)
         publish(self.store)
         return decision
@@ -111,11 +120,24 @@ class Reviewer:
             record, region = documents.find(self.store, document_id), addition.region
             if region.page > record.pages or not (addition.key.strip() and addition.value.strip()):
                 raise RefgateError("An entry needs a key, a value and a page of its document.")
-            lines = self.store.column("SELECT line FROM entries WHERE document_id = ? ORDER BY position", record.document_id)
-            near = [entry for entry in map(Entry.model_validate_json, lines) if entry.parent is None]
-            before = [e for e in near if (e.key.regions[0].page, e.key.regions[0].bbox[1]) <= (region.page, region.bbox[1])]
+            lines = self.store.column(
+                "SELECT line FROM entries WHERE document_id = ? ORDER BY position",
+                record.document_id,
+            )
+            near = [
+                entry for entry in map(Entry.model_validate_json, lines) if entry.parent is None
+            ]
+            before = [
+                e
+                for e in near
+                if (e.key.regions[0].page, e.key.regions[0].bbox[1])
+                <= (region.page, region.bbox[1])
+            ]
             like = before[-1] if before else near[0] if near else None
-            key, value = (Part(text=x.strip(), regions=[region], confidence=1, origin=Origin.HUMAN) for x in (addition.key, addition.value))
+            key, value = (
+                Part(text=x.strip(), regions=[region], confidence=1, origin=Origin.HUMAN)
+                for x in (addition.key, addition.value)
+            )
             entry = Entry(
                 id=sha256(repr((record.document_id, key.text, region)).encode()).hexdigest()[:20],
                 document=record.document,
@@ -133,7 +155,14 @@ class Reviewer:
                 approved_by="human",
             )
             who = addition.who or user()
-            decision = Decision(document_id=record.document_id, action="add", added=entry, who=who, at=now(), seconds=addition.seconds)
+            decision = Decision(
+                document_id=record.document_id,
+                action="add",
+                added=entry,
+                who=who,
+                at=now(),
+                seconds=addition.seconds,
+            )
             self._record(decision)
         publish(self.store)
         return decision
@@ -141,19 +170,32 @@ class Reviewer:
     def undo(self, target: str | None = None, who: str | None = None) -> Decision:
         """Take back the last answer, or the last one on an item or an entry, or one by number."""
         with self.store.transaction():
-            lines = self.store.column("SELECT line FROM decisions WHERE document_id IN (SELECT id FROM documents) ORDER BY number")
+            lines = self.store.column(
+                "SELECT line FROM decisions WHERE document_id IN (SELECT id FROM documents) ORDER BY number"
+            )
             for taken in reversed(standing([Decision.model_validate_json(line) for line in lines])):
-                names = [str(taken.number), *(each.id for each in (taken.item, taken.added, *taken.entries) if each)]
+                names = [
+                    str(taken.number),
+                    *(each.id for each in (taken.item, taken.added, *taken.entries) if each),
+                ]
                 if target is None or target in names:
                     break
             else:
                 raise NotFoundError("There is no answer to take back.")
-            undoing = Decision(document_id=taken.document_id, action="undo", undoes=taken.number, who=who or user(), at=now())
+            undoing = Decision(
+                document_id=taken.document_id,
+                action="undo",
+                undoes=taken.number,
+                who=who or user(),
+                at=now(),
+            )
             self._record(undoing, again=bool(taken.rule))
         publish(self.store)
         return taken
 
-    def _decision(self, document_id: str, ids: list[str], answer: Answer, edits: dict[str, Edit]) -> Decision:
+    def _decision(
+        self, document_id: str, ids: list[str], answer: Answer, edits: dict[str, Edit]
+    ) -> Decision:
         if "key" in edits and edits["key"].text is not None and not edits["key"].text.strip():
             raise RefgateError("A key cannot be empty.")
         drafts = drafts_of(documents.result_of(self.store, document_id)) if ids else {}
@@ -174,13 +216,23 @@ class Reviewer:
     def _record(self, decision: Decision, again: bool = False) -> None:
         store, document_id = self.store, decision.document_id
         decision.number = store.one("SELECT coalesce(max(number), 0) + 1 FROM decisions")
-        store.sql.execute("INSERT INTO decisions VALUES (?, ?, ?)", [decision.number, document_id, decision.model_dump_json()])
+        store.sql.execute(
+            "INSERT INTO decisions VALUES (?, ?, ?)",
+            [decision.number, document_id, decision.model_dump_json()],
+        )
         if not (again or decision.rule):
             documents.derive(store, document_id)
             return
-        batch = Batch(store, documents.recipe_of(store, document_id), self.settings, password=os.environ.get("REFGATE_PASSWORD"))
+        batch = Batch(
+            store,
+            documents.recipe_of(store, document_id),
+            self.settings,
+            password=os.environ.get("REFGATE_PASSWORD"),
+        )
         name = documents.find(store, document_id).document
-        (packed,) = run_jobs([Job(store.source(document_id).read_bytes(), name, batch.options(document_id))], 1)
+        (packed,) = run_jobs(
+            [Job(store.source(document_id).read_bytes(), name, batch.options(document_id))], 1
+        )
         if packed.rows.record.status is Status.FAILED:
             raise RefgateError(f"The document could not be read again. {packed.rows.record.error}")
         batch.save(packed, {})
@@ -195,7 +247,13 @@ def version(shown: ReviewItem | Entry) -> str:
 
 def check(answer: Answer, current: str) -> None:
     """Refuse an answer that is not exactly one, or that was given to something else."""
-    kinds = [answer.option is not None, answer.text is not None, answer.edits, answer.accept, answer.reject]
+    kinds = [
+        answer.option is not None,
+        answer.text is not None,
+        answer.edits,
+        answer.accept,
+        answer.reject,
+    ]
     if sum(map(bool, kinds)) != 1:
         raise RefgateError("Give exactly one of an option, a text, accept and reject.")
     if answer.seen not in (None, current):
@@ -206,7 +264,9 @@ def chosen(item: ReviewItem, answer: Answer) -> Option | None:
     """The option that was picked."""
     options = {option.id: option for option in item.options}
     if answer.option is not None and answer.option not in options:
-        raise RefgateError(f"The item has no option “{answer.option}”; it has {', '.join(options) or 'none'}.")
+        raise RefgateError(
+            f"The item has no option “{answer.option}”; it has {', '.join(options) or 'none'}."
+        )
     return options.get(answer.option or "")
 
 

@@ -116,7 +116,9 @@ class Store:
             self.sql.execute("PRAGMA journal_mode = WAL")
             for n in range(self.one("PRAGMA user_version"), len(MIGRATIONS)):
                 try:
-                    self.sql.executescript(f"BEGIN; {MIGRATIONS[n]}; PRAGMA user_version = {n + 1}; COMMIT")
+                    self.sql.executescript(
+                        f"BEGIN; {MIGRATIONS[n]}; PRAGMA user_version = {n + 1}; COMMIT"
+                    )
                 finally:
                     self.sql.rollback()
 

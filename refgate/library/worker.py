@@ -27,7 +27,9 @@ def main() -> None:
             packed = pack(run_document(data, name, options, lambda *pages: line.send(pages)))
         except Exception as error:  # a fault of ours fails this document, not the batch
             cause = f"refgate itself failed on this file ({type(error).__name__}: {error})."
-            packed = pack(failed(name, sha256(data).hexdigest(), DocumentError(" ".join(cause.split()))))
+            packed = pack(
+                failed(name, sha256(data).hexdigest(), DocumentError(" ".join(cause.split())))
+            )
         line.send(packed)
 
 

@@ -106,9 +106,7 @@ def readings(draft: Draft, part: str | None) -> list[Option]:
     texts = [span.text]
     for word in doubted:
         if span.text.count(word.text) == 1:
-            texts += [
-                span.text.replace(word.text, other) for other in word.readings
-            ]
+            texts += [span.text.replace(word.text, other) for other in word.readings]
     return [
         Option(id=letter, label=text, text=text)
         for letter, text in zip(ascii_lowercase, unique(texts)[:MOST_READINGS], strict=False)

@@ -58,10 +58,14 @@ def mend(outcome: Outcome, source: PageSource, options: Options, steps: Steps) -
 class Mender:
     """One document's loop."""
 
-    def __init__(self, outcome: Outcome, source: PageSource, options: Options, steps: Steps) -> None:
+    def __init__(
+        self, outcome: Outcome, source: PageSource, options: Options, steps: Steps
+    ) -> None:
         settings = options.settings or load_settings()
         self.outcome, self.options, self.steps = outcome, options, steps
-        self.bench = Bench(outcome.document, source, settings, Budget(settings), dict(options.replies))
+        self.bench = Bench(
+            outcome.document, source, settings, Budget(settings), dict(options.replies)
+        )
         self.histories: dict[Hashable, History] = defaultdict(History)
         self.regroupings: list[Proposal] = []
         self.round = 0
@@ -85,7 +89,9 @@ class Mender:
     def tried(self, finding: Finding) -> list[str]:
         """For the review item: each tool's failure, and why the loop stopped."""
         history = self.histories[name_of(finding)]
-        lines = [f"{tool}: {why}" for tool, why in zip(history.tools, history.failures, strict=False)]
+        lines = [
+            f"{tool}: {why}" for tool, why in zip(history.tools, history.failures, strict=False)
+        ]
         return [*lines, f"stopped: {history.stop or Stop.ATTEMPTS_EXHAUSTED}"] if lines else []
 
     def propose(self, finding: Finding) -> Try | None:
@@ -136,7 +142,9 @@ class Mender:
         outcome = self.outcome
         while tries:
             proposals = [each.proposal for each in tries]
-            document = build_document(patched(outcome.document.pages, proposals), self.options.profile)
+            document = build_document(
+                patched(outcome.document.pages, proposals), self.options.profile
+            )
             for proposal in (*self.regroupings, *proposals):
                 document = regrouped(document, proposal)
             findings = verify(document, self.bench.source)
@@ -158,7 +166,14 @@ class Mender:
         why = fault or "Its finding is gone, and no new one appeared."
         regions = proposal.regions[:MOST_REGIONS]
         self.outcome.proposals.append(
-            ProposalRecord(tool=made.tool, finding=finding.code, regions=regions, summary=proposal.summary, accepted=not fault, why=why)
+            ProposalRecord(
+                tool=made.tool,
+                finding=finding.code,
+                regions=regions,
+                summary=proposal.summary,
+                accepted=not fault,
+                why=why,
+            )
         )
         if fault:
             self.fail(finding, made.tool, ToolError(f"{proposal.summary} {fault}"), made.usage)
@@ -174,7 +189,9 @@ class Mender:
         self.steps.add(f"repair:{made.tool}", observation, made.usage, self.round)
 
 
-def faults_of(tries: list[Try], before: Outcome, document: Document, findings: list[Finding]) -> list[str | None]:
+def faults_of(
+    tries: list[Try], before: Outcome, document: Document, findings: list[Finding]
+) -> list[str | None]:
     """For each proposal, why it cannot stay."""
     old = {name_of(finding) for finding in before.findings}
     still = {(name_of(finding), *finding.regions) for finding in findings}

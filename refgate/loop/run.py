@@ -43,7 +43,9 @@ def run_document(
     try:
         with rare_collections(), open_pdf(data, options.password, options.limits) as pdf:
             outcome = settle(pdf, read(pdf, options, on_page), options, steps)
-            return as_displayed(publish(pdf, outcome, name, checksum, steps), outcome.document.pages)
+            return as_displayed(
+                publish(pdf, outcome, name, checksum, steps), outcome.document.pages
+            )
     except DocumentError as error:
         return failed(name, checksum, error, steps)
 
@@ -85,7 +87,9 @@ def publish(pdf: Pdf, outcome: Outcome, name: str, checksum: str, steps: Steps) 
     """Gate the document, and put all that is known of it into the published types."""
     document = outcome.document
     damaged = pdf.cut_off or bool(pdf.broken)
-    findings = [*outcome.findings, lost_content(document, pdf.broken)] if damaged else outcome.findings
+    findings = (
+        [*outcome.findings, lost_content(document, pdf.broken)] if damaged else outcome.findings
+    )
     identity = Identity(name, document_id(checksum))
     gated = gate(document, findings, identity, outcome.tried)
     counts = word_counts(document)

@@ -36,7 +36,10 @@ def patched(pages: list[Page], proposals: list[Proposal]) -> list[Page]:
         for n in touched:
             page = by_number[n]
             added = [w for w in proposal.added if w.page == n and (n, w.x0, w.y0) not in done]
-            level, upright = ([rule for at, rule in rules if at == n] for rules in (proposal.level, proposal.upright))
+            level, upright = (
+                [rule for at, rule in rules if at == n]
+                for rules in (proposal.level, proposal.upright)
+            )
             by_number[n] = replace(
                 page,
                 words=[word for word in page.words if word not in gone] + added,
@@ -55,8 +58,16 @@ def regrouped(document: Document, proposal: Proposal) -> Document:
     joiner = Joiner(document.pages)
     new = [draft_of(bundle, old, joiner) for bundle in proposal.bundles]
     used = {word for draft in new for _, span in draft.parts() for word in span.words}
-    freed = [word for draft in old for _, span in draft.parts() for word in span.words if word not in used]
-    asides = [Aside(aside.why, [w for w in aside.words if w not in used]) for aside in document.asides]
+    freed = [
+        word
+        for draft in old
+        for _, span in draft.parts()
+        for word in span.words
+        if word not in used
+    ]
+    asides = [
+        Aside(aside.why, [w for w in aside.words if w not in used]) for aside in document.asides
+    ]
     label = Why.LABEL if len(freed) <= 2 * len(new) else Why.PROSE
     at = document.drafts.index(old[0])
     rest = [draft for draft in document.drafts[at:] if draft not in old]
@@ -64,7 +75,11 @@ def regrouped(document: Document, proposal: Proposal) -> Document:
         document,
         drafts=document.drafts[:at] + new + rest,
         asides=[aside for aside in (*asides, Aside(label, freed)) if aside.words],
-        doubts=[d for d in document.doubts if not d.drafts or not set(d.drafts) <= set(proposal.replaces)],
+        doubts=[
+            d
+            for d in document.doubts
+            if not d.drafts or not set(d.drafts) <= set(proposal.replaces)
+        ],
     )
 
 
@@ -73,7 +88,11 @@ def draft_of(bundle: Bundle, old: list[Draft], joiner: Joiner) -> Draft:
     same = next((draft for draft in old if draft.key.words[0] is bundle.key[0]), None)
     key = same.key if same else joiner.span(as_lines(bundle.key))
     assert key
-    draft = replace(same) if same else replace(old[0], id=draft_id(key), key=key, fields={}, echoes=[], repeats=[])
+    draft = (
+        replace(same)
+        if same
+        else replace(old[0], id=draft_id(key), key=key, fields={}, echoes=[], repeats=[])
+    )
     if not same:
         label = label_of(key.text)
         key.text, draft.ordinal = (label.key, label.ordinal) if label else (key.text, ())

@@ -42,7 +42,12 @@ def mend_font(finding: Finding, bench: Bench) -> Proposal:
             bench.budget.seconds_left()
             bench.glyphs[glyph] = read_glyph(glyph, samples[glyph], bench)
     known = {glyph: text for glyph in wanted if (text := bench.glyphs[glyph])}
-    words = [w for w in doubted if not known.keys().isdisjoint(w.glyphs) and all(not g or bench.glyphs.get(g) for g in w.glyphs)]
+    words = [
+        w
+        for w in doubted
+        if not known.keys().isdisjoint(w.glyphs)
+        and all(not g or bench.glyphs.get(g) for g in w.glyphs)
+    ]
     if not words:
         raise ToolError("No two sources agree on what the glyphs are.")
     summary = f"Read {len(known)} of {len(wanted)} glyphs: {' '.join(list(known.values())[:20])}."
@@ -77,7 +82,9 @@ def opinions(key: str, words: list[Word], bench: Bench) -> Iterator[tuple[str, s
         yield "name", named
         if (likeness(shape, named) or 0) > max(LIKE, scores[best] - 0.03):
             yield "shape", named
-    known = sorted(words, key=lambda word: (sum(map(bool, word.glyphs)) / len(word.text), -len(word.text)))
+    known = sorted(
+        words, key=lambda word: (sum(map(bool, word.glyphs)) / len(word.text), -len(word.text))
+    )
     for word in list({(word.text, word.glyphs): word for word in known}.values())[:SAMPLES]:
         for source, text in in_context(key, word, bench):
             yield source, text
@@ -90,7 +97,10 @@ def in_context(key: str, word: Word, bench: Bench) -> Iterator[tuple[str, str]]:
     settings, at = bench.settings, word.glyphs.index(key)
     if not HANGUL.search(word.text) and (crop := inked(padded(word, 0.05), bench)) is not None:
         width = "{1,3}" if sum(map(bool, word.glyphs)) == 1 and len(word.text) > 2 else ""
-        pieces = [f"(.{width})" if g else re.escape(squeezed(c)) for c, g in zip(word.text, word.glyphs, strict=True)]
+        pieces = [
+            f"(.{width})" if g else re.escape(squeezed(c))
+            for c, g in zip(word.text, word.glyphs, strict=True)
+        ]
         group = sum(map(bool, word.glyphs[:at])) + 1
         for source, engine in (("rapidocr", by_rapid), ("tesseract", by_tesseract)):
             if found := re.fullmatch("".join(pieces), squeezed(engine(crop, settings)), re.I):
@@ -101,7 +111,10 @@ def in_context(key: str, word: Word, bench: Bench) -> Iterator[tuple[str, str]]:
         if alone is not None and alone.shape[0] > 0.4 * word.style.size * DPI / 72:
             for source, text in (
                 ("rapidocr", by_rapid(alone, settings)),
-                ("tesseract", by_tesseract(alone, settings, mode=CHARACTER if len(word.text) > 1 else LINE)),
+                (
+                    "tesseract",
+                    by_tesseract(alone, settings, mode=CHARACTER if len(word.text) > 1 else LINE),
+                ),
             ):
                 if len(text) == 1 and text in ALPHABET:
                     yield source, text

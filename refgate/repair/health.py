@@ -55,7 +55,9 @@ def endpoint(settings: Settings) -> str:
         with client_of(settings, 10) as client:
             client.models.list()
     except openai.OpenAIError as error:
-        raise SetupError(f"{settings.model_url.host} does not answer ({type(error).__name__}).") from None
+        raise SetupError(
+            f"{settings.model_url.host} does not answer ({type(error).__name__})."
+        ) from None
     return f"{settings.model_url.host} answers"
 
 

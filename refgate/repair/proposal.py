@@ -64,7 +64,9 @@ class Budget:
         if self.spent.model_calls >= self.settings.max_model_calls:
             raise BudgetError(f"The {self.settings.max_model_calls} model calls are used up.")
         if self.spent.cost + most_cost > self.settings.max_cost:
-            raise BudgetError(f"The next call could cost more than is left of {self.settings.max_cost:g}.")
+            raise BudgetError(
+                f"The next call could cost more than is left of {self.settings.max_cost:g}."
+            )
         self.spent += Usage(model_calls=1)
 
 
@@ -113,7 +115,13 @@ class Bench:
     def words_in(self, regions: list[Region]) -> list[Word]:
         """The words as read whose middles lie in the regions."""
         pages = {page.number: page for page in self.document.pages}
-        found = (word for r in regions if r.page in pages for word in pages[r.page].words if holds(r, word))
+        found = (
+            word
+            for r in regions
+            if r.page in pages
+            for word in pages[r.page].words
+            if holds(r, word)
+        )
         return list(dict.fromkeys(found))
 
 
@@ -121,7 +129,9 @@ def holds(region: Region, word: Word, slack: float = 0.0) -> bool:
     """Whether a word's middle lies in a region."""
     x0, y0, x1, y1 = region.bbox
     x, y = (word.x0 + word.x1) / 2, (word.y0 + word.y1) / 2
-    return word.page == region.page and x0 - slack <= x <= x1 + slack and y0 - slack <= y <= y1 + slack
+    return (
+        word.page == region.page and x0 - slack <= x <= x1 + slack and y0 - slack <= y <= y1 + slack
+    )
 
 
 def padded(word: Word, by: float = 0.15) -> Region:

@@ -31,6 +31,8 @@ def reread(finding: Finding, bench: Bench) -> Proposal:
 def is_borne_out(word: Word, text: str, bench: Bench) -> bool:
     """Whether it keeps the sound characters, and replaces the others with what they look like."""
     return all(
-        new != old and (likeness(bench.source.glyph(glyph).shape, new) or 0) > LIKE + 0.1 if glyph else new == old
+        new != old and (likeness(bench.source.glyph(glyph).shape, new) or 0) > LIKE + 0.1
+        if glyph
+        else new == old
         for old, new, glyph in zip(word.text, text, word.glyphs, strict=True)
     )

@@ -23,10 +23,14 @@ def table_grid(finding: Finding, bench: Bench) -> Proposal:
         for cells in bench.source.tables(number):
             x0, y0, x1, y1 = zip(*cells, strict=True)
             whole = Region.at(number, min(x0), min(y0), max(x1), max(y1))
-            if any(whole.overlap(region) > 0.5 for region in own) and not cuts_words(cells, whole, bench):
+            if any(whole.overlap(region) > 0.5 for region in own) and not cuts_words(
+                cells, whole, bench
+            ):
                 proposal.regions.append(whole)
                 proposal.level += [(number, Rule(y, a, c)) for a, b, c, d in cells for y in (b, d)]
-                proposal.upright += [(number, Rule(x, b, d)) for a, b, c, d in cells for x in (a, c)]
+                proposal.upright += [
+                    (number, Rule(x, b, d)) for a, b, c, d in cells for x in (a, c)
+                ]
     if not proposal.regions:
         raise ToolError("The table model found no other grid there.")
     proposal.summary = f"The table model found {len(proposal.level) // 2} cells."

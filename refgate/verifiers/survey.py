@@ -116,7 +116,10 @@ def phrases(words: list[Word]) -> Iterator[list[Word]]:
     for n in range(1, len(words)):
         before, word = words[n - 1], words[n]
         size = word.style.size
-        if not -size < word.x0 - before.x1 < APART * size or abs(word.baseline - before.baseline) > size:
+        if (
+            not -size < word.x0 - before.x1 < APART * size
+            or abs(word.baseline - before.baseline) > size
+        ):
             yield words[start:n]
             start = n
     if words:
@@ -160,7 +163,11 @@ def about(
     span = dict(draft.parts()).get(part or "")
     texts = dict.fromkeys(readings)
     options = [Option(id=n, label=x, text=x) for n, x in zip(ascii_lowercase, texts, strict=False)]
-    asked = f"What is the {part} of {draft.key.text}?" if part else f"Is {draft.key.text} right as it stands?"
+    asked = (
+        f"What is the {part} of {draft.key.text}?"
+        if part
+        else f"Is {draft.key.text} right as it stands?"
+    )
     own = [*draft.key.regions[:1], *span.regions] if span else draft.regions
     return Finding(
         code=code,

@@ -29,13 +29,22 @@ def table_rows(
         for parted in unbroken(free, channel, rows, taken):
             first = rows[parted[0]]
             wide = min(len(rows[n]) for n in parted) > 2
-            ruled = any(r.start < channel.x0 and r.end > channel.x1 and abs(r.at - first[0].y1) < 12 for r in page.level)
-            if len(parted) >= ROWS or (len(parted) == 2 and (wide or ruled)) or set_like(first, before):
+            ruled = any(
+                r.start < channel.x0 and r.end > channel.x1 and abs(r.at - first[0].y1) < 12
+                for r in page.level
+            )
+            if (
+                len(parted) >= ROWS
+                or (len(parted) == 2 and (wide or ruled))
+                or set_like(first, before)
+            ):
                 taken.append(with_overflow(parted, channel, rows, taken))
     return sorted(taken, key=lambda stretch: stretch.start)
 
 
-def unbroken(parted: list[int], channel: Channel, rows: list[Row], taken: list[range]) -> list[list[int]]:
+def unbroken(
+    parted: list[int], channel: Channel, rows: list[Row], taken: list[range]
+) -> list[list[int]]:
     """The parted rows in groups, with no other table between the rows of a group."""
     groups: list[list[int]] = []
     for n in parted:
@@ -65,10 +74,15 @@ def set_like(row: Row, before: Table | None) -> bool:
     """Whether each run of the row lies in one column of the table, and each column has one."""
     if before is None or before.ruled or len(row) != len(before.columns):
         return False
-    return all(x0 - 3 <= run.x0 and run.x1 <= x1 + 20 for run, (x0, x1) in zip(row, before.columns, strict=True))
+    return all(
+        x0 - 3 <= run.x0 and run.x1 <= x1 + 20
+        for run, (x0, x1) in zip(row, before.columns, strict=True)
+    )
 
 
-def with_overflow(parted: list[int], channel: Channel, rows: list[Row], taken: list[range]) -> range:
+def with_overflow(
+    parted: list[int], channel: Channel, rows: list[Row], taken: list[range]
+) -> range:
     """The parted rows, and the lines above and below that their cells run on to."""
 
     def runs_on(n: int, neighbour: int) -> bool:
@@ -78,7 +92,9 @@ def with_overflow(parted: list[int], channel: Channel, rows: list[Row], taken: l
         white = max(line.y0 - near.y1, near.y0 - line.y1) / line.style.size
         if line.x0 >= channel.x1:
             return white < CLOSE or (n > neighbour and white < 3 * CLOSE and is_aligned(line))
-        return white < (CLOSE / 2 if n > neighbour else 0) and line.style.size <= near.style.size + 0.5
+        return (
+            white < (CLOSE / 2 if n > neighbour else 0) and line.style.size <= near.style.size + 0.5
+        )
 
     def is_aligned(line: Block) -> bool:
         return any(abs(run.x0 - line.x0) < 1 for n in parted for run in rows[n][1:])
@@ -89,7 +105,9 @@ def with_overflow(parted: list[int], channel: Channel, rows: list[Row], taken: l
     while end < len(rows) and runs_on(end, end - 1):
         first = rows[end][0]
         indented = first.x0 > min(rows[n][0].x0 for n in parted) + 8
-        if end >= channel.end and not (indented and abs(first.x0 - rows[end - 1][0].x0) < 1 or is_aligned(first)):
+        if end >= channel.end and not (
+            (indented and abs(first.x0 - rows[end - 1][0].x0) < 1) or is_aligned(first)
+        ):
             break
         end += 1
     return range(start, end)
@@ -125,7 +143,11 @@ def without_key(run: Line) -> list[Line]:
     """A key can stand closer to the next column than other cells do."""
     first, *rest = run.words
     if rest and first.text[-1].isdigit() and rest[0].x0 - first.x1 > NARROW * first.style.size:
-        return [Line([first]), Line(rest)] if first.text[0].isdigit() and rest[0].text[0].isupper() else [run]
+        return (
+            [Line([first]), Line(rest)]
+            if first.text[0].isdigit() and rest[0].text[0].isupper()
+            else [run]
+        )
     return [run]
 
 

@@ -15,7 +15,7 @@ APART = 1.5  # of the font size: no justified line leaves such a space between i
 
 def shown(word: Word) -> str:
     """The word as it is written in a text: as long as `word.text`, with its script."""
-    if not word.script or word.text.isalpha() and len(word.text) > 1:
+    if not word.script or (word.text.isalpha() and len(word.text) > 1):
         return word.text
     return word.text.translate(RAISED if word.script > 0 else LOWERED)
 

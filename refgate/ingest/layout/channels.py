@@ -52,7 +52,11 @@ def broken_rows(words: list[Word], tables: list[Table]) -> list[Row]:
     others: list[Row] = []
     blocks: list[Block] = [*apart_lines(apart), *tables]
     for block in sorted(blocks, key=height):
-        if others and type(block) is type(others[-1][0]) and height(block) - height(others[-1][0]) < 4:
+        if (
+            others
+            and type(block) is type(others[-1][0])
+            and height(block) - height(others[-1][0]) < 4
+        ):
             others[-1] = sorted([*others[-1], block], key=lambda block: block.x0)
         else:
             others.append([block])

@@ -28,11 +28,19 @@ def is_gutter(channel: Channel, rows: list[Row], page: Page, size: float) -> boo
     if not left or not right:
         return False
     top, bottom = height(zone[0][0]), height(zone[-1][0])
-    across = {round(r.at) for r in page.level if top - 2 * size < r.at < bottom and r.start < channel.x0 - size and r.end > channel.x1 + size}
+    across = {
+        round(r.at)
+        for r in page.level
+        if top - 2 * size < r.at < bottom
+        and r.start < channel.x0 - size
+        and r.end > channel.x1 + size
+    }
     if len(across) >= 2:
         return False
-    if any(channel.x0 <= r.at <= channel.x1 and r.end - r.start > page.height / 2 for r in page.upright):
-        return True
+    if any(
+        channel.x0 <= r.at <= channel.x1 and r.end - r.start > page.height / 2 for r in page.upright
+    ):
+        return prose_share(left, size) > 0.15 or counts(right) > 1
 
     even = any(abs(x - share * page.width) < EVEN * page.width
                for share in (1 / 2, 0.36, 0.64) for x in (channel.x1, (channel.x0 + channel.x1) / 2))  # fmt: skip
@@ -45,7 +53,11 @@ def is_gutter(channel: Channel, rows: list[Row], page: Page, size: float) -> boo
     if counts(left) >= 2 and counts(right) >= 2 and len(right) >= 3:
         return even or aligned < 0.7
     long = min(len(left), len(right)) >= 6
-    return even and long and (aligned < 0.45 or (min(prose) > 0.25 and max(prose) > 0.5 and aligned < 0.9))
+    return (
+        even
+        and long
+        and (aligned < 0.45 or (min(prose) > 0.25 and max(prose) > 0.5 and aligned < 0.9))
+    )
 
 
 def prose_share(side: list[Row], size: float) -> float:
@@ -100,7 +112,9 @@ def section_break(channel: Channel, rows: list[Row], size: float) -> int | None:
             if not isinstance(line, Line) or not (line.style.bold or line.style.size > 1.1 * size):
                 continue
             above = max(block.y1 for row in rows[max(channel.start, n - 6) : n] for block in row)
-            resumes = height(rows[after][0]) - line.baseline < 5 * size and channel.parts(rows[after])
+            resumes = height(rows[after][0]) - line.baseline < 5 * size and channel.parts(
+                rows[after]
+            )
             if resumes and line.y0 - above > size / 2 and not COUNTER.match(line.text):
                 return n
     return None

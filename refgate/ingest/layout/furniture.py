@@ -257,7 +257,11 @@ def titles(lines: list[Edge], body: float, pages: dict[int, Page]) -> Iterator[W
             if on[1:] and on[0] <= lines[0].page.number + 1 and on[-1] >= lines[-1].page.number - 1:
                 if here == on[0] == min(pages) and edge.size > LARGE * body:
                     yield from part
-            elif len(lines) > 1 and (edge.size >= body or part[0].style.bold) and not is_echo(name, edge, pages):
+            elif (
+                len(lines) > 1
+                and (edge.size >= body or part[0].style.bold)
+                and not is_echo(name, edge, pages)
+            ):
                 yield from part
 
 

@@ -60,7 +60,9 @@ def lines_of(words: list[Word]) -> list[Line]:
     """The lines of one column or cell, from the top."""
     if len(words) == 1 and not stands_apart(words[0]):
         return [Line(words)]
-    if apart := [word for word in words if word.turn or (word.text == PICTURE and stands_apart(word))]:
+    if apart := [
+        word for word in words if word.turn or (word.text == PICTURE and stands_apart(word))
+    ]:
         lines = lines_of([word for word in words if not stands_apart(word)]) + apart_lines(apart)
         return sorted(lines, key=lambda line: 0 if line.words[0].turn else line.baseline)
     return mended([Line(row) for row in rows_of(words)])
@@ -91,7 +93,9 @@ def belongs(above: Line, row: Line, below: list[Line]) -> bool:
 
 def is_loose(row: Line) -> bool:
     """Only parts of fractions or small pictures: nothing that sets a baseline."""
-    return row.lossy and all(w.stacked or w.text == PICTURE for w in row.words) and not is_figure(row)
+    return (
+        row.lossy and all(w.stacked or w.text == PICTURE for w in row.words) and not is_figure(row)
+    )
 
 
 def is_figure(line: Line) -> bool:
@@ -137,6 +141,8 @@ def right_edge(lines: Sequence[Line], bound: float) -> float:
     ends = sorted((line.x1 for line in lines), reverse=True)
     slack = 3 * lines[0].style.size
     for n in range(min(len(ends) - FLUSH + 1, 1 + len(ends) // 10)):
-        if ends[n] - ends[n + FLUSH - 1] < slack and ends[n] > lines[0].left + 0.7 * (bound - lines[0].left):
+        if ends[n] - ends[n + FLUSH - 1] < slack and ends[n] > lines[0].left + 0.7 * (
+            bound - lines[0].left
+        ):
             return ends[n]
     return max(ends[0], bound)

@@ -96,7 +96,9 @@ def inner_folios(pages: list[Page], _body: float) -> Iterable[Word]:
     for page in pages:
         folios = [a.words for a in page.asides if a.why is Why.FURNITURE]
         if any(DASHED.fullmatch(wording(line)) for words in folios for line in strips(words)):
-            yield from (w for line in strips(page.words) if DASHED.fullmatch(wording(line)) for w in line)
+            yield from (
+                w for line in strips(page.words) if DASHED.fullmatch(wording(line)) for w in line
+            )
 
 
 def is_boxed(word: Word, page: Page) -> bool:

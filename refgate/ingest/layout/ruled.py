@@ -30,9 +30,12 @@ def ruled_tables(page: Page) -> tuple[list[Table], list[Word]]:
         xs, ys = edges(crossing, level), edges(level, crossing)
         if len(xs) < 3 or len(ys) < 2:
             continue
-        inside, outside = [], []
+        inside, outside = list[Word](), list[Word]()
         for word in words:
-            within = xs[0] < (word.x0 + word.x1) / 2 < xs[-1] and ys[0] < (word.y0 + word.y1) / 2 < ys[-1]
+            within = (
+                xs[0] < (word.x0 + word.x1) / 2 < xs[-1]
+                and ys[0] < (word.y0 + word.y1) / 2 < ys[-1]
+            )
             (inside if within else outside).append(word)
         if inside and (table := table_of(inside, xs, ys, level, crossing)):
             tables.append(table)
@@ -74,7 +77,9 @@ def lattices(level: list[Rule], upright: list[Rule]) -> list[tuple[list[Rule], l
                 break
             reached = grown
         free &= ~reached
-        groups.append(([level[n] for n in rows.nonzero()[0]], [upright[n] for n in reached.nonzero()[0]]))
+        groups.append(
+            ([level[n] for n in rows.nonzero()[0]], [upright[n] for n in reached.nonzero()[0]])
+        )
     return sorted(groups, key=lambda group: -max(rule.end - rule.start for rule in group[0]))
 
 
@@ -104,7 +109,9 @@ def drawn(rules: list[Rule], places: list[float], across: list[float]) -> set[tu
     }
 
 
-def cell_places(xs: list[float], ys: list[float], level: list[Rule], upright: list[Rule]) -> list[Place]:
+def cell_places(
+    xs: list[float], ys: list[float], level: list[Rule], upright: list[Rule]
+) -> list[Place]:
     """The cells: squares of the lattice, merged across edges that are not drawn."""
     walls, floors = drawn(upright, xs, ys), drawn(level, ys, xs)
     places: list[Place] = []

@@ -62,14 +62,18 @@ class Flow:
         stretch_of = {n: stretch for stretch in stretches for n in stretch}
         pieces: list[tuple[list[Line], list[list[Line]]] | Table] = []
         for stretch, numbers in groupby(range(len(rows)), stretch_of.get):
-            for ruled, group in groupby((rows[n] for n in numbers), lambda r: isinstance(r[0], Table)):
+            for ruled, group in groupby(
+                (rows[n] for n in numbers), lambda r: isinstance(r[0], Table)
+            ):
                 chosen = list(group)
                 if ruled:
                     pieces += [table for row in chosen for table in row if isinstance(table, Table)]
                 else:
                     runs = [[run for run in row if isinstance(run, Line)] for row in chosen]
                     pieces.append((mended([joined(row) for row in runs]), runs if stretch else []))
-        self.place([line for piece in pieces if isinstance(piece, tuple) for line in piece[0]], left, bound)
+        self.place(
+            [line for piece in pieces if isinstance(piece, tuple) for line in piece[0]], left, bound
+        )
         for piece in pieces:
             if isinstance(piece, Table):
                 self.blocks.append(piece)
@@ -86,7 +90,9 @@ class Flow:
         lines[0].left = left
         placed(lines, left, right_edge(lines, bound))
         if before := self.last_line:
-            lines[0].opens = not overflows(before, lines[0], before.right) or is_set_anew(before, lines[0])
+            lines[0].opens = not overflows(before, lines[0], before.right) or is_set_anew(
+                before, lines[0]
+            )
         self.last_line = lines[-1]
 
 
@@ -97,5 +103,7 @@ def joined(runs: list[Line]) -> Line:
 
 def regrouped(blocks: list[Block]) -> list[Row]:
     """The rows of one side of a gutter, by its own baselines."""
-    words: list[Word] = [word for block in blocks if isinstance(block, Line) for word in block.words]
+    words: list[Word] = [
+        word for block in blocks if isinstance(block, Line) for word in block.words
+    ]
     return broken_rows(words, [block for block in blocks if isinstance(block, Table)])

@@ -63,17 +63,6 @@ def common(ones: Floats, others: Floats) -> Floats:
     )
 
 
-def grown(boxes: Floats, by: float) -> Floats:
-    """The boxes with a margin on every side."""
-    return boxes + np.array([-by, -by, by, by])
-
-
-def around(boxes: Floats) -> tuple[float, float, float, float]:
-    """The smallest box that holds them all."""
-    (x0, y0), (x1, y1) = boxes[:, :2].min(0).tolist(), boxes[:, 2:].max(0).tolist()
-    return x0, y0, x1, y1
-
-
 def clusters(boxes: Floats, dx: float, dy: float) -> Floats:
     """The boxes merged wherever they come within `dx` and `dy` of each other."""
     while True:

@@ -56,12 +56,23 @@ def uncovered(rules: list[Rule], covers: Floats) -> list[Rule]:
     """The rules without the stretches that were painted over. A cover is across, along, count."""
     at, start, end = table(rules, 3).T
     cover, rule = between(at, covers[:, 0] + THIN / 2, covers[:, 1] - THIN / 2)
-    hit = (rule < covers[cover, 4]) & (start[rule] < covers[cover, 3]) & (end[rule] > covers[cover, 2])
+    hit = (
+        (rule < covers[cover, 4])
+        & (start[rule] < covers[cover, 3])
+        & (end[rule] > covers[cover, 2])
+    )
     pieces = {n: [rules[n]] for n in rule[hit].tolist()}
     for n, (low, high) in zip(rule[hit].tolist(), covers[cover[hit], 2:4].tolist(), strict=True):
-        cut = [(r._replace(end=min(r.end, low)), r._replace(start=max(r.start, high))) for r in pieces[n]]
+        cut = [
+            (r._replace(end=min(r.end, low)), r._replace(start=max(r.start, high)))
+            for r in pieces[n]
+        ]
         pieces[n] = [piece for pair in cut for piece in pair if piece.end - piece.start > THIN / 2]
-    return [piece for n, each in enumerate(rules) for piece in pieces.get(n, (each,))] if pieces else rules
+    return (
+        [piece for n, each in enumerate(rules) for piece in pieces.get(n, (each,))]
+        if pieces
+        else rules
+    )
 
 
 def is_straight(item: tuple[Any, ...]) -> bool:

@@ -90,7 +90,11 @@ class Font:
         """Whether the glyph is plainly not the character that its code claims."""
         if self.built_up or not text.isalnum():
             return False
-        if 0x180 <= ord(text) < 0x250 and text not in "ƒƠơƯưȘșȚț" and not 0x1CD <= ord(text) < 0x1DD:
+        if (
+            0x180 <= ord(text) < 0x250
+            and text not in "ƒƠơƯưȘșȚț"
+            and not 0x1CD <= ord(text) < 0x1DD
+        ):
             return self.named(glyph) != text  # a glyph's number taken for a code: mostly ligatures
         if not text.isascii() or (name := self.named(glyph)) == text:
             return False

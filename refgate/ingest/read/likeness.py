@@ -45,7 +45,10 @@ def shape_of(ink: Floats) -> Floats:
     rows, columns = np.flatnonzero(ink.any(1)), np.flatnonzero(ink.any(0))
     ink = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     height, width = ink.shape
-    down, across = _cells(height, max(height, SLIM * width)), _cells(width, max(width, SLIM * height))
+    down, across = (
+        _cells(height, max(height, SLIM * width)),
+        _cells(width, max(width, SLIM * height)),
+    )
     grid: Floats = (down @ ink @ across.T).ravel()
     grid -= grid.mean()
     return grid / (float(np.linalg.norm(grid)) or 1.0)

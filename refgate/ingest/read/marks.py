@@ -92,7 +92,9 @@ def mark_fractions(words: list[Word], rules: list[Rule]) -> set[Rule]:
         root = ((abs(x1 - rule.start) < 2) & (abs(rise) < 1.5)).nonzero()[0]
         root = root[[words[n].text.endswith("√") for n in root]]
         slack = size[below[0]]
-        sides = [(x0[n].min() - rule.start, rule.end - x1[n].max()) for n in (above, below) if len(n)]
+        sides = [
+            (x0[n].min() - rule.start, rule.end - x1[n].max()) for n in (above, below) if len(n)
+        ]
         centred = all(a > -1.5 and b > -1.5 and abs(a - b) < slack / 2 for a, b in sides)
         if len(root) or (len(above) and centred and min(a for a, _ in sides) < slack / 2):
             bars.add(rule)

@@ -33,7 +33,9 @@ def displayed(glyphs: Glyphs) -> Floats:
     return boxes
 
 
-def hidden(glyphs: Glyphs, painting: Painting, drawings: Drawings, page: Box, render: Render) -> Mask:
+def hidden(
+    glyphs: Glyphs, painting: Painting, drawings: Drawings, page: Box, render: Render
+) -> Mask:
     """The glyphs that do not show. One that is cut through shows, and is put in doubt."""
     rows = [(*r.clip, r.color, r.order, r.opacity, r.masked) for r in painting.runs]
     of_run = table(rows, 8)
@@ -55,7 +57,9 @@ def hidden(glyphs: Glyphs, painting: Painting, drawings: Drawings, page: Box, re
         ground, glyph = holding(grounds, xs, ys)
         later = grounds[ground, 5] > order[glyph]
         covered[glyph[later]] = True
-        below[glyph[~later]] = grounds[ground[~later], 4]  # they come in order, so the top one stays
+        below[glyph[~later]] = grounds[
+            ground[~later], 4
+        ]  # they come in order, so the top one stays
     suspect = covered | (masked > 0) | alike(color.astype(np.int64), below)
     if drawings.cutouts:
         cutouts = table(drawings.cutouts)

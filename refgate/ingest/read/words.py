@@ -55,7 +55,9 @@ def words_of(glyphs: Glyphs, runs: list[Run], page: int) -> tuple[list[Word], li
     gap = np.where(row[1:] == row[:-1], (glyphs.x0[1:] - glyphs.x1[:-1]) / size, np.inf)
     apart = (gap > WORD_GAP + tracking[glyphs.run[1:]]) | (spaced[:-1] & (gap > SPACE_GAP))
     dotted = leaders(glyphs, gap)
-    face = np.array([4 * run.color + 2 * run.font.bold + run.font.italic for run in runs])[glyphs.run]
+    face = np.array([4 * run.color + 2 * run.font.bold + run.font.italic for run in runs])[
+        glyphs.run
+    ]
     cut = apart | (dotted[1:] != dotted[:-1]) | (face[1:] != face[:-1])
     cut &= ~(dotted[1:] & dotted[:-1] & (gap < DOT_GAP))
     starts = np.append(0, cut.nonzero()[0] + 1)
@@ -120,7 +122,9 @@ def leaders(glyphs: Glyphs, gap: Floats) -> Mask:
     linked = dot[1:] & dot[:-1] & (gap < DOT_GAP)
     if not linked.any():
         return found
-    edges = np.diff(linked.astype(np.int8), prepend=0, append=0).nonzero()[0].reshape(-1, 2).tolist()
+    edges = (
+        np.diff(linked.astype(np.int8), prepend=0, append=0).nonzero()[0].reshape(-1, 2).tolist()
+    )
     counts = [(end - start + 1) * DOTS.get(glyphs.text[end], 1) for start, end in edges]
     least = 3 if sum(count >= 3 for count in counts) >= 12 else LEADER
     for (start, end), count in zip(edges, counts, strict=True):
@@ -148,7 +152,9 @@ def make_words(
         ends.tolist(),
         boxes.tolist(),
         y.tolist(),
-        zip(glyphs.run[middle].tolist(), size.tolist(), glyphs.doubled[middle].tolist(), strict=True),
+        zip(
+            glyphs.run[middle].tolist(), size.tolist(), glyphs.doubled[middle].tolist(), strict=True
+        ),
         glued.tolist(),
         spaced[ends - 1].tolist(),
         strict=True,
@@ -169,7 +175,9 @@ def make_words(
         if word.text.isprintable() and glyphs.code[starts[n] : ends[n]].max() >> 8 == 0xF0:
             word.origin = Origin.FONT  # a symbol font's own encoding gave the text
         word.stacked = bool(TALL_PIECES.search(word.text))
-    for n in np.array([run.font.built_up for run in runs])[glyphs.run[middle]].nonzero()[0].tolist():
+    for n in (
+        np.array([run.font.built_up for run in runs])[glyphs.run[middle]].nonzero()[0].tolist()
+    ):
         words[n].stacked = True
     for n in glyphs.angle[starts].nonzero()[0].tolist():
         word, angle = words[n], float(glyphs.angle[starts[n]])

@@ -79,10 +79,16 @@ class Chooser:
         """One series for the runs of a family that have the same verdict."""
         verdict, (first, *_) = cases[0]
         label = first.label
-        name = label.prefix if label.prefix and verdict.kind is not Kind.ANSWERS else NAMES[verdict.kind]
+        name = (
+            label.prefix
+            if label.prefix and verdict.kind is not Kind.ANSWERS
+            else NAMES[verdict.kind]
+        )
         if verdict.strength <= UNSURE:
             name = f"{verdict.aside.value} {first.mark.line.text[: label.stop]}"
-        keys = [n.mark.line.cut(n.label.stop)[0] or n.mark.line for _, nodes in cases for n in nodes]
+        keys = [
+            n.mark.line.cut(n.label.stop)[0] or n.mark.line for _, nodes in cases for n in nodes
+        ]
         name = self.found.name(name)
         return self.found.add_series(name, verdict.kind, verdict.strength, verdict.why, keys)
 
@@ -93,12 +99,16 @@ class Chooser:
             return verdict
         if self.is_wanted(nodes):
             return Verdict(verdict.kind, SURE, "Its keys match the profile's pattern.")
-        return Verdict(verdict.kind, 0, "Its keys do not match the profile's pattern.", verdict.aside)
+        return Verdict(
+            verdict.kind, 0, "Its keys do not match the profile's pattern.", verdict.aside
+        )
 
     def is_wanted(self, nodes: list[Node]) -> bool:
         """Whether most keys match the profile's pattern."""
         wanted = self.found.profile.key_pattern
-        return bool(wanted) and 2 * sum(bool(re.fullmatch(wanted or "", n.label.key)) for n in nodes) > len(nodes)
+        return bool(wanted) and 2 * sum(
+            bool(re.fullmatch(wanted or "", n.label.key)) for n in nodes
+        ) > len(nodes)
 
     def cases(self, nodes: list[Node]) -> list[Case]:
         """One case for each run, since one look can serve the entries and a list elsewhere."""
@@ -110,17 +120,25 @@ class Chooser:
         cases = []
         for run in runs.values():
             headings = self.headings_above(run[0])
-            opening = [b.text for b in self.stream[:OPENING] if isinstance(b, Line) and len(b.words) < 12]
+            opening = [
+                b.text for b in self.stream[:OPENING] if isinstance(b, Line) and len(b.words) < 12
+            ]
             context = any(map(pattern("answer_context").search, [*opening, *headings]))
             headlike = sum(map(self.is_headlike, run)) / len(run)
             bodies = [body_of(node, self.stream) for node in run]
             cases.append(Case(run, bodies, headings, context, share, len(nodes), headlike))
         if not (label.prefix or label.is_compound):
             return cases
-        listings = [c for c in cases if judge(c, self.labels).aside in (Why.CONTENTS, Why.BIBLIOGRAPHY) and len(c.nodes) > 1]
+        listings = [
+            c
+            for c in cases
+            if judge(c, self.labels).aside in (Why.CONTENTS, Why.BIBLIOGRAPHY) and len(c.nodes) > 1
+        ]
         rest = [case for case in cases if not any(case is each for each in listings)]
         for case in rest[1:]:  # keys this distinct are one series, however often they restart
-            rest[0].headlike = max(rest[0].headlike, case.headlike) if len(case.nodes) > 2 else rest[0].headlike
+            rest[0].headlike = (
+                max(rest[0].headlike, case.headlike) if len(case.nodes) > 2 else rest[0].headlike
+            )
             rest[0].nodes, rest[0].bodies = rest[0].nodes + case.nodes, rest[0].bodies + case.bodies
         return listings + rest[:1]
 
@@ -155,7 +173,9 @@ class Chooser:
         holding = [node for node in nodes if self.holds_entries(node)]
         if label.word in words("citing") or label.word in words("asking"):
             return len(holding) > 0.6 * len(nodes)
-        return len(holding) >= 0.25 * len(nodes) or sum(n.end - n.start for n in holding) > 0.6 * sum(n.end - n.start for n in nodes)
+        return len(holding) >= 0.25 * len(nodes) or sum(
+            n.end - n.start for n in holding
+        ) > 0.6 * sum(n.end - n.start for n in nodes)
 
     def holds_entries(self, node: Node) -> bool:
         """Whether what stands in a node has keys that need nothing from it."""
@@ -178,7 +198,9 @@ class Chooser:
         if headlike and len(node.children) >= 3 and node.children[0].label.shape == "9":
             text = text_of(body_of(node, self.stream))
             bare = node.children[0].mark.at <= node.mark.at + 3
-            return bare and label.word not in words("citing") and not pattern("normative").search(text)
+            return (
+                bare and label.word not in words("citing") and not pattern("normative").search(text)
+            )
         return False
 
 
@@ -194,5 +216,9 @@ def by_family(nodes: list[Node]) -> list[list[Node]]:
 def body_of(node: Node, stream: list[Block]) -> list[Line]:
     """A node's lines without its own label."""
     _, rest = node.mark.line.cut(node.label.stop)
-    blocks = [*stream[node.start : node.mark.at], *present(rest), *stream[node.mark.at + 1 : node.end]]
+    blocks = [
+        *stream[node.start : node.mark.at],
+        *present(rest),
+        *stream[node.mark.at + 1 : node.end],
+    ]
     return [block for block in blocks if isinstance(block, Line)]

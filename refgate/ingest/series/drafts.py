@@ -10,7 +10,14 @@ from refgate.ingest.found import UNSURE, Found, draft_id
 from refgate.ingest.layout.blocks import Block, Line
 from refgate.ingest.series.choose import body_of
 from refgate.ingest.series.extents import centre_keys
-from refgate.ingest.series.parts import Labels, Parts, by_labels, recurring_names, settle_answer, take_choice
+from refgate.ingest.series.parts import (
+    Labels,
+    Parts,
+    by_labels,
+    recurring_names,
+    settle_answer,
+    take_choice,
+)
 from refgate.ingest.series.titles import titles_of, without_separator
 from refgate.ingest.series.tree import Node, extends
 from refgate.ingest.spans import between, present
@@ -98,7 +105,9 @@ class Drafter:
         lists = [run for run in lists if forms[firsts[run].label.shape] == 1]  # else not citable
         if self.series.kind is Kind.ANSWERS:
             lists = [run for run in lists if firsts[run].label.shape in ("a", "i")]
-        return [child for child in children if child.run in lists[:1] and body_of(child, self.stream)]
+        return [
+            child for child in children if child.run in lists[:1] and body_of(child, self.stream)
+        ]
 
     def draft(self, node: Node, parts: Parts, top: bool) -> Draft:
         """One node's draft."""
@@ -144,8 +153,16 @@ class Drafter:
             lines = self.lines(node)
             apart = any(x.space > 1.5 or x.top for x in lines[1:] if x.opens)
             longer = len(lines) > (1 if apart else OVERLONG) * max(others) + 2
-            faces = {line.style[:2] for each in nodes[-30:] if each is not node for line in self.lines(each)}
-            foreign = any(x.page > lines[0].page and x.top and x.opens and x.style[:2] not in faces for x in lines)
+            faces = {
+                line.style[:2]
+                for each in nodes[-30:]
+                if each is not node
+                for line in self.lines(each)
+            }
+            foreign = any(
+                x.page > lines[0].page and x.top and x.opens and x.style[:2] not in faces
+                for x in lines
+            )
             if not node.doubt and (longer or foreign) and self.series.strength > UNSURE:
                 draft = self.made[node]
                 message = "It is the last of its run, and may have taken in what follows."

@@ -61,7 +61,12 @@ class Extents:
             return True
         if not line.opens or line.table:
             return False
-        if not root and CLOSING_NOTE.match(line.text) and node.parent and node.end == node.parent.end:
+        if (
+            not root
+            and CLOSING_NOTE.match(line.text)
+            and node.parent
+            and node.end == node.parent.end
+        ):
             return True
         labelled = self._labels.opens(line)
         if self._is_outdented(node, line) and not (root and labelled):
@@ -89,7 +94,9 @@ class Extents:
             if not isinstance(block, Line):
                 return True
             wraps = not block.opens and isinstance(first, Line) and block.style == first.style
-            if not (wraps or self._is_heading(block) or block.centred or not LOUD.search(block.text)):
+            if not (
+                wraps or self._is_heading(block) or block.centred or not LOUD.search(block.text)
+            ):
                 return False
         return end - at <= HEADING_LINES + 1
 
@@ -141,14 +148,18 @@ def centre_keys(nodes: list[Node], stream: list[Block]) -> None:
         below = beside(key, stream[node.mark.at + 1 : node.end])
         if not above or not below:
             continue
-        alone = len(key.text) <= node.label.stop and key.baseline - above[0].baseline < key.style.size
+        alone = (
+            len(key.text) <= node.label.stop and key.baseline - above[0].baseline < key.style.size
+        )
         if not (alone or above[0].lossy or key.lossy) or is_wordy(above[0]):
             continue
         rows = [key, *above]
         gaps = [a.baseline - b.baseline for a, b in zip(rows, above, strict=False)]
         top = stream[node.mark.at - len(above) - 1]
         same_column = isinstance(top, Line) and (top.page, top.left) == (key.page, key.left)
-        gaps.append(above[-1].baseline - top.baseline if same_column and isinstance(top, Line) else 1e3)
+        gaps.append(
+            above[-1].baseline - top.baseline if same_column and isinstance(top, Line) else 1e3
+        )
         depth = below[-1].baseline - key.baseline + key.style.size
         count = max(
             (n for n in range(len(rows)) if key.baseline - rows[n].baseline <= depth),

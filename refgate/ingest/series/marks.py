@@ -78,10 +78,16 @@ def in_a_row(line: Line, label: Label) -> list[Line]:
 def nested(line: Line, label: Label) -> list[Line]:
     """제3조(목적) ① …, or 4. (a) (i) …"""
     title = RUN_IN_TITLE.match(line.text, label.stop)
-    for at in dict.fromkeys((label.stop + line.text.startswith(" ", label.stop), title and title.end())):
+    for at in dict.fromkeys(
+        (label.stop + line.text.startswith(" ", label.stop), title and title.end())
+    ):
         inner = label_of(line.text[at : at + HEAD]) if at else None
         if at and inner and inner.ordinal == (1,) and not inner.prefix and inner.form != label.form:
-            listed = inner.marks in ("()", ")") or inner.shape == "①" or inner.marks + inner.shape == ".a"
+            listed = (
+                inner.marks in ("()", ")")
+                or inner.shape == "①"
+                or inner.marks + inner.shape == ".a"
+            )
             head, tail = line.cut(at)
             if listed and head and tail and len(tail.text) > inner.stop:
                 head.beside = line.beside
@@ -176,7 +182,9 @@ def fit(run: Run, mark: Mark) -> tuple[int, bool]:
     last, label = run.marks[-1], mark.label
     alike = any(is_like(mark.look, each.look) for each in (last, run.marks[0]))
     a, b, size = last.line, mark.line, mark.line.style.size
-    aligned = min(abs(a.x0 - b.x0), abs(a.indent - b.indent)) < 0.9 * size or (a.centred and b.centred)
+    aligned = min(abs(a.x0 - b.x0), abs(a.indent - b.indent)) < 0.9 * size or (
+        a.centred and b.centred
+    )
     if last.label.ordinal == label.ordinal:
         twice = alike and aligned and mark.weight and len(run.marks) > 1
         return (6 if is_decoy(run, mark) else 2 if twice else 0), aligned
@@ -216,7 +224,11 @@ def kept(runs: list[Run]) -> Iterator[Run]:
         known = label.word in words("citing") or label.word in words("grouping")
         distinct = bool(label.prefix) or label.is_compound or run.marks[0].look[0]
         lone = (run.family in counting and (distinct or label.is_first)) or known
-        if counts(run) or (lone and len(run.marks) == 1 and run.marks[0].weight > 1) or (known and len(run.marks) > 1):
+        if (
+            counts(run)
+            or (lone and len(run.marks) == 1 and run.marks[0].weight > 1)
+            or (known and len(run.marks) > 1)
+        ):
             for mark in run.marks:
                 mark.run = run
             yield run
@@ -229,7 +241,11 @@ def counts(run: Run) -> bool:
     label = run.marks[0].label
     if len(ordinals) >= 4 and (label.marks or label.prefix or label.is_identifier):
         return True
-    return exact > 0 and exact >= 0.3 * (len(ordinals) - 1) and (label.is_first or exact > 1 or label.is_compound or bool(label.prefix))
+    return (
+        exact > 0
+        and exact >= 0.3 * (len(ordinals) - 1)
+        and (label.is_first or exact > 1 or label.is_compound or bool(label.prefix))
+    )
 
 
 def is_mention(run: Run, main: Run) -> bool:

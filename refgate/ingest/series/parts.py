@@ -14,8 +14,12 @@ from refgate.ir.profile import Profile
 
 CHOICE = r"(?:\([A-Ha-e1-5]\)|\[[A-H]\]|[A-H]|[①-⑨➀-➄❶-❺])"
 CHOICES = rf"{CHOICE}(?: ?(?:,|and|or|&|/) ?{CHOICE})*"
-LEADING_CHOICE = re.compile(rf"({CHOICES})(?:[.):]? ?$|[.):]? (?![a-z=+−-])|(?<=[①-⑨]) ?|(?<=\))(?=[\[(]))")
-NAMED = re.compile(r"([^\W\d_][^:：.,;()]{1,34}?) ?[:：](?: |$)|[\[【]([^\W\d][^\]】]{1,20})[\]】] ?:? ?")
+LEADING_CHOICE = re.compile(
+    rf"({CHOICES})(?:[.):]? ?$|[.):]? (?![a-z=+−-])|(?<=[①-⑨]) ?|(?<=\))(?=[\[(]))"
+)
+NAMED = re.compile(
+    r"([^\W\d_][^:：.,;()]{1,34}?) ?[:：](?: |$)|[\[【]([^\W\d][^\]】]{1,20})[\]】] ?:? ?"
+)
 OPTION = re.compile(r"\(?[A-Ea-e][.)] |[①-⑤]")
 RECURRING = 0.4  # the share of entries in which a label must occur to name a field
 WORDY_ANSWER = 60  # characters: what follows a choice at more length is its explanation
@@ -33,10 +37,14 @@ class Labels:
     def __init__(self, profile: Profile) -> None:
         answers = one_of([*listed("answer_labels"), *profile.value_labels])
         reasons = one_of([*listed("explanation_labels"), *profile.explanation_labels])
-        wrapped = r"[\[【<(]?(?:{0})(?: ?[\]】>)] ?[:：]?| ?[:：]|\.(?= )|$| [-–—=](?= ){1}) ?".format
+        wrapped = (
+            r"[\[【<(]?(?:{0})(?: ?[\]】>)] ?[:：]?| ?[:：]|\.(?= )|$| [-–—=](?= ){1}) ?".format
+        )
         bare = rf"| ?(?=(?-i:{CHOICES})\.?$|[①-⑨]|[−-]?\d[\d.,/]*$)"
         self.answer = re.compile(wrapped(answers, bare), re.I)
-        self.last_answer = re.compile(rf"(?<=[ .])(?-i:(?=[^a-z])){wrapped(answers, bare)}(?=\S.{{0,15}}$)", re.I)
+        self.last_answer = re.compile(
+            rf"(?<=[ .])(?-i:(?=[^a-z])){wrapped(answers, bare)}(?=\S.{{0,15}}$)", re.I
+        )
         self.rule = re.compile(wrapped(one_of(listed("rule_labels")), ""), re.I)
         self.explanation = re.compile(wrapped(reasons, "| (?=[가-힣①-⑨])"), re.I)
         self.numbered = re.compile(rf"(?:{reasons}) \d\b", re.I)
@@ -151,8 +159,11 @@ def in_sentence(lines: list[Line], labels: Labels) -> list[Line]:
 def is_question(lines: list[Line]) -> bool:
     """Whether the lines ask something, or list the choices."""
     options = sum(bool(OPTION.match(line.text)) for line in lines)
-    return any(line.text.endswith("?") for line in lines[:6]) and (options >= 3 or len(lines) <= 4) or (
-        options >= 4 and sum(line.text[0] in "ABCD" and line.text[1:2] in ".)" for line in lines) >= 4
+    return (
+        any(line.text.endswith("?") for line in lines[:6]) and (options >= 3 or len(lines) <= 4)
+    ) or (
+        options >= 4
+        and sum(line.text[0] in "ABCD" and line.text[1:2] in ".)" for line in lines) >= 4
     )
 
 

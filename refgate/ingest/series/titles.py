@@ -32,7 +32,11 @@ def bracketed(lines: list[Line]) -> Split | None:
         head, rest = lines[0].cut(found.end())
         opening, title, closing = between(head or lines[0], *found.span(1))
         return present(title), present(opening, closing), present(rest) + lines[1:]
-    if lines[0].text[0] in "(（" and len(lines) > 1 and (found := re.search("[)）]", lines[1].text)):
+    if (
+        lines[0].text[0] in "(（"
+        and len(lines) > 1
+        and (found := re.search("[)）]", lines[1].text))
+    ):
         opening, first = lines[0].cut(1)
         second, closing, rest = between(lines[1], *found.span())
         return present(first, second), present(opening, closing), present(rest) + lines[2:]
@@ -46,7 +50,11 @@ def stressed(lines: list[Line], labels: Labels) -> Split | None:
     if not (style.bold or style.italic or style.size > plain + 0.6):
         return None
     for n, line in enumerate(lines[: MOST_LINES + 1]):
-        if n and (labels.opens(line) or line.space > 0.6 or style[2:4] not in (line.style[2:4], line.words[0].style[2:4])):
+        if n and (
+            labels.opens(line)
+            or line.space > 0.6
+            or style[2:4] not in (line.style[2:4], line.words[0].style[2:4])
+        ):
             return lines[:n], [], lines[n:]
         for at, word in enumerate(line.words):
             own = word.style
@@ -98,7 +106,9 @@ def titles_of(bodies: list[list[Line]], labels: Labels, bracket: bool, plain: bo
         for lines in usable
     ]
     if plain:
-        lined = [split or (own_line(x) if x else None) for split, x in zip(splits, usable, strict=True)]
+        lined = [
+            split or (own_line(x) if x else None) for split, x in zip(splits, usable, strict=True)
+        ]
         if sum(map(bool, lined)) >= 0.7 * sum(len(lines) > 1 for lines in bodies):
             splits = lined
     return [split or none for split, none in zip(splits, untitled, strict=True)]

@@ -45,7 +45,7 @@ def tree_of(runs: list[Run], size: int) -> list[Node]:
     stack: list[Node] = []
     above: set[tuple[object, object]] = set()  # families seen as parent and child
     places = {run: [mark.at for mark in run.marks] for run in runs}
-    for _, mark, run in sorted((mark.at, mark, run) for run in runs for mark in run.marks):
+    for _, mark, run in sorted((m.at, m, each) for each in runs for m in each.marks):
         depth = next((n for n, node in enumerate(stack) if node.run is run), None)
         if depth is None:
             ended = (n for n, node in enumerate(stack) if ends(mark, run, node, places, above))
@@ -62,7 +62,11 @@ def tree_of(runs: list[Run], size: int) -> list[Node]:
 
 
 def ends(
-    mark: Mark, run: Run, node: Node, places: dict[Run, list[int]], above: set[tuple[object, object]]
+    mark: Mark,
+    run: Run,
+    node: Node,
+    places: dict[Run, list[int]],
+    above: set[tuple[object, object]],
 ) -> bool:
     """Whether a mark of another run ends the node, rather than standing inside it."""
     mine, theirs = mark.label, node.label
@@ -101,7 +105,7 @@ def prominence(mark: Mark, other: Mark) -> int:
         if not bare.look[0] or sign * larger > 0:
             return sign * (1 + (sign * larger > 1))
         return -2 * sign if abs(larger) > 1 else 0
-    if abs(larger) > 1:
+    if abs(larger) > 1 and (mark.look[0] - other.look[0]) * larger >= 0:
         return 2 if larger > 0 else -2
     if mine.shape != theirs.shape and {mine.shape[:3], theirs.shape[:3]} == {"9.9"}:
         return 1 if len(mine.shape) < len(theirs.shape) else -1

@@ -62,7 +62,8 @@ def is_listing(lines: list[Line]) -> bool:
     """Whether a title is followed by a page number that stands apart."""
     ends = [line for line in lines[:3] if line.words[-1].text.isdecimal()]
     return any(
-        line.words[-1].x0 - (line.words[-2].x1 if len(line.words) > 1 else line.left) > line.style.size
+        line.words[-1].x0 - (line.words[-2].x1 if len(line.words) > 1 else line.left)
+        > line.style.size
         and (len(line.words) > 1 or line is not lines[0])
         for line in ends
     )
@@ -105,7 +106,10 @@ def answers(case: Case, labels: Labels) -> Verdict | None:
     if case.peers >= 2 and case.rate(states) >= 0.5:
         return Verdict(Kind.ANSWERS, SURE, "Most entries state an answer.")
     if case.peers >= FEW and case.rate(lambda x: take_choice(x)[0]) >= 0.8:
-        if case.answer_context or case.rate(lambda x: is_choice(x[:1]) or x[0].text[0] == "(") >= 0.8:
+        if (
+            case.answer_context
+            or case.rate(lambda x: is_choice(x[:1]) or x[0].text[0] == "(") >= 0.8
+        ):
             return Verdict(Kind.ANSWERS, SURE, "A choice follows each key.")
     if case.rate(is_question) >= 0.5 and not case.rate(lambda x: any(map(labels.opens, x))) >= 0.5:
         asked = UNSURE if case.answer_context and case.peers >= FEW else 0
@@ -134,8 +138,15 @@ def provisions(case: Case, labels: Labels, brief: float) -> Verdict | None:
     weighty = case.share >= DOMINANT or (count >= MANY and (distinct or case.share >= MINOR))
     weighty |= distinct and count >= 5 and case.share >= MINOR
     texts = [text_of(lines) for lines in case.bodies]
-    dense = sum(len(pattern("normative").findall(text)) for text in texts) * DUTY > sum(map(len, texts))
-    if normative >= (MOST if case.headlike > 0.5 else SOME) and weighty and dense and case.peers >= FEW:
+    dense = sum(len(pattern("normative").findall(text)) for text in texts) * DUTY > sum(
+        map(len, texts)
+    )
+    if (
+        normative >= (MOST if case.headlike > 0.5 else SOME)
+        and weighty
+        and dense
+        and case.peers >= FEW
+    ):
         return Verdict(Kind.PROVISIONS, SURE, "Its entries say what shall or must be done.")
     if weighty and count >= 5 and case.rate(lambda x: any(map(labels.opens, x[1:]))) >= MOST:
         return Verdict(Kind.PROVISIONS, SURE, "Most entries have a statement and a commentary.")

@@ -21,13 +21,19 @@ def add_series(reading: Reading, found: Found) -> Series:
     keys = [record.own[0] for record in reading.records]
     wanted = name_for(reading)
     for series in found.series:  # tables that differ only in their further columns
-        if (series.inferred, series.kind, series.strength) == (wanted, reading.roles.kind, reading.strength) and any(reading.sheets[0].leaves):
+        if (series.inferred, series.kind, series.strength) == (
+            wanted,
+            reading.roles.kind,
+            reading.strength,
+        ) and any(reading.sheets[0].leaves):
             series.keys += map(box_of, keys)
             return series
     name = found.name(wanted)
     series = found.add_series(name, reading.roles.kind, reading.strength, reading.why, keys)
     evidence = reading.plan.evidence
-    series.counts = series.kind is not Kind.CODES or (evidence.exact >= 0.8 and (1 - evidence.exact) * evidence.count < 2.5)
+    series.counts = series.kind is not Kind.CODES or (
+        evidence.exact >= 0.8 and (1 - evidence.exact) * evidence.count < 2.5
+    )
     return series
 
 
@@ -48,16 +54,25 @@ def drafts_of(reading: Reading, series: Series, found: Found) -> dict[Table, lis
                 groups.append(record)
                 found.set_aside(Why.HEADING, lines_of(record))
                 continue
-            if series.kind is Kind.ANSWERS and not any(record.cells.values()) and is_padding(record, records):
+            if (
+                series.kind is Kind.ANSWERS
+                and not any(record.cells.values())
+                and is_padding(record, records)
+            ):
                 found.set_aside(Why.TABLE, record.own)
                 continue
         draft = draft_of(record, reading, series, found)
-        draft.scope = [*record.above, *(heading_of(group, found) for group in groups)]
+        draft.scope = [*(heading_of(group, found) for group in groups), *record.above]
         goes_on = drafts and step(drafts[-1].ordinal, draft.ordinal) is not Step.NONE
         if drafts and drafts[-1].ordinal == draft.ordinal and drafts[-1].key.text == draft.key.text:
             goes_on = True
         if draft.ordinal and reading.plan.evidence.rising >= 0.7:
-            fresh = not goes_on and (not drafts or draft.ordinal[0] in (0, 1) or not made[record.sheet.table] or draft.scope != drafts[-1].scope)
+            fresh = not goes_on and (
+                not drafts
+                or draft.ordinal[0] in (0, 1)
+                or not made[record.sheet.table]
+                or draft.scope != drafts[-1].scope
+            )
             draft.run = found.new_run() if fresh or not drafts[-1].run else drafts[-1].run
         if record.doubt:
             found.doubt(draft, None, record.doubt, lines_of(record))
@@ -77,7 +92,11 @@ def is_padding(record: Record, records: list[Record]) -> bool:
 def is_under(record: Record, group: Record) -> bool:
     """Whether a key begins with the whole of another."""
     own, other = record.key.text, group.key.text
-    return own.startswith(other) and len(own) > len(other) and not (own[len(other)].isdigit() and len(other) < 4)
+    return (
+        own.startswith(other)
+        and len(own) > len(other)
+        and not (own[len(other)].isdigit() and len(other) < 4)
+    )
 
 
 def lines_of(record: Record) -> list[Line]:
@@ -107,13 +126,19 @@ def column_name(reading: Reading, column: int) -> str:
     name = " / ".join(reading.names.get(column, []))
     twice = sum(" / ".join(names) == name for names in reading.names.values()) > 1
     reserved = name in ("key", "title", "value", "explanation")
-    return f"{name} (column {column + 1})" if name and (twice or reserved) else name or f"column_{column + 1}"
+    return (
+        f"{name} (column {column + 1})"
+        if name and (twice or reserved)
+        else name or f"column_{column + 1}"
+    )
 
 
 def draft_of(record: Record, reading: Reading, series: Series, found: Found) -> Draft:
     """One record's draft."""
     roles, key = reading.roles, key_span(record, found)
-    spans = {n: span for n, lines in sorted(record.cells.items()) if (span := found.joiner.span(lines))}
+    spans = {
+        n: span for n, lines in sorted(record.cells.items()) if (span := found.joiner.span(lines))
+    }
     draft = Draft(draft_id(key), series.name, key, record.key.ordinal, tabular=True)
     for role in ("value", "title", "explanation"):
         setattr(draft, role, spans.pop(getattr(roles, role), None))
@@ -129,11 +154,17 @@ def ask(reading: Reading, series: Series, drafts: list[Draft], found: Found) -> 
     ids = [draft.id for draft in drafts]
 
     def options(columns: list[int], role: str) -> list[Option]:
-        rules = [SeriesRule(match=series.inferred, accept=True).model_copy(update={role: n + 1}) for n in columns]
+        rules = [
+            SeriesRule(match=series.inferred, accept=True).model_copy(update={role: n + 1})
+            for n in columns
+        ]
         labels = [column_name(reading, n).replace("_", " ") for n in columns]
         labels.append("None: these are not entries")
         rules.append(SeriesRule(match=series.inferred, accept=False))
-        return [Option(id=n, label=x, rule=r) for n, x, r in zip(ascii_lowercase, labels, rules, strict=False)]
+        return [
+            Option(id=n, label=x, rule=r)
+            for n, x, r in zip(ascii_lowercase, labels, rules, strict=False)
+        ]
 
     if reading.roles.rivals:
         code, role, columns = Code.UNCLEAR_ROLES, "value", reading.roles.rivals

@@ -43,7 +43,7 @@ def across(table: Table) -> tuple[Sheet, list[Record]] | None:
     first = next((n for n, row in enumerate(rows[:3]) if len(keys_along(row)) >= FEWEST), None)
     if first is None or any(len(row) > 1 for row in rows[:first]):
         return None
-    starts, last = [], None
+    starts, last = list[int](), None
     for n, row in enumerate(rows[first:], first):
         columns = keys_along(row)
         keys = [key for column in columns if (key := key_in(row[column][0]))]
@@ -56,10 +56,14 @@ def across(table: Table) -> tuple[Sheet, list[Record]] | None:
     if not 2 <= depth <= 4 or starts[-1] + depth < len(rows):
         return None
     stub = min(rows[first]) if min(rows[first]) not in keys_along(rows[first]) else None
-    texts = [" ".join(x.text for x in row.get(stub, [])) if stub is not None else "" for row in rows]
+    texts = [
+        " ".join(x.text for x in row.get(stub, [])) if stub is not None else "" for row in rows
+    ]
     head = [line for row in rows[:first] for lines in row.values() for line in lines]
     caption = [" ".join(line.text for line in head)] if head else []
-    head += [line for row in rows[first:] for n, lines in row.items() if n == stub for line in lines]
+    head += [
+        line for row in rows[first:] for n, lines in row.items() if n == stub for line in lines
+    ]
     names = [[text] if text else [] for text in texts[first : first + depth]]
     sheet = Sheet(table, [Cell(head, 0, 0, table.y0, table.y1)], [], names)
     records = []

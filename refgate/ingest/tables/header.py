@@ -41,12 +41,15 @@ def squeezed(text: str) -> str:
 
 def name_of(cell: Cell) -> str:
     """A header cell's text."""
-    return re.sub(r"(?<=[a-z])- (?=[a-z])|(?<=/) (?=\w)", "", cell.text).replace("\ufffc", "").strip()
+    return (
+        re.sub(r"(?<=[a-z])- (?=[a-z])|(?<=/) (?=\w)", "", cell.text).replace("\ufffc", "").strip()
+    )
 
 
 def is_known(text: str) -> bool:
     """Whether a cell's text has a word that names columns."""
-    return len(text.split()) <= 5 and any(mentions(text, f"{role}_headers") for role in ROLES)
+    text = re.sub(r"\(.*\)", "", text)
+    return len(text.split()) <= 3 and any(mentions(text, f"{role}_headers") for role in ROLES)
 
 
 def sheet_of(table: Table, before: Sheet | None) -> Sheet:
@@ -86,7 +89,9 @@ def first_row(cells: list[Cell], table: Table) -> tuple[list[Cell], list[Cell]]:
     return [c for c in cells if c.y1 <= foot + 1], [c for c in cells if c.y1 > foot + 1]
 
 
-def is_header(row: list[Cell], head: list[Cell], rest: list[Cell], table: Table, repeated: set[str]) -> bool:
+def is_header(
+    row: list[Cell], head: list[Cell], rest: list[Cell], table: Table, repeated: set[str]
+) -> bool:
     """Whether a row names the columns, or groups them, rather than holding data."""
     filled = [cell for cell in row if cell.lines]
     if not filled:
@@ -109,11 +114,23 @@ def is_header(row: list[Cell], head: list[Cell], rest: list[Cell], table: Table,
         if any(re.search(r"\d.*[a-z]{3}", text) for text in texts):
             return False
         close = filled[0].lines[0].y0 - head[-1].y1 < 0.3 * filled[0].lines[0].style.size
-        wraps = close and not table.ruled and len(filled) < len(table.columns) and filled[0].first > 0
-        return known >= max(2, len(texts) / 2) or (plain_below and bold and not table.ruled) or (
-            wraps and filled[0].lines[0].style == head[-1].lines[0].style and len(texts[0].split()) < 3
+        wraps = (
+            close and not table.ruled and len(filled) < len(table.columns) and filled[0].first > 0
         )
-    if 2 * known >= len(texts) or known >= 2 or (bold and plain_below):
+        return (
+            known >= max(2, len(texts) / 2)
+            or (plain_below and bold and not table.ruled)
+            or (
+                wraps
+                and filled[0].lines[0].style == head[-1].lines[0].style
+                and len(texts[0].split()) < 3
+            )
+        )
+    if (
+        (2 * known >= len(texts) and (known > 1 or is_known(top[0]) or not top[0].isupper()))
+        or known >= 2
+        or (bold and plain_below)
+    ):
         return True
     if len(filled) > 1 and all(cell.last > cell.first for cell in filled):
         return True
@@ -129,7 +146,9 @@ def stacked(head: list[Cell], row: list[Cell], table: Table) -> list[Cell]:
     for cell in (cell for cell in row if cell.lines):
         same = [n for n, c in enumerate(head) if (c.first, c.last) == (cell.first, cell.last)]
         if same and not table.ruled:
-            head[same[-1]] = replace(head[same[-1]], lines=head[same[-1]].lines + cell.lines, y1=cell.y1)
+            head[same[-1]] = replace(
+                head[same[-1]], lines=head[same[-1]].lines + cell.lines, y1=cell.y1
+            )
         else:
             head.append(cell)
     return head

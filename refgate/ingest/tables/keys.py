@@ -106,7 +106,9 @@ def evidence_of(cells: list[list[Line]]) -> Evidence | None:
         return None
     keys = [key for line in lines if (key := key_in(line))]
     parts = Parts()
-    parted = [key for line in lines if (key := parts.key_in(line))] if len(keys) < len(lines) else []
+    parted = (
+        [key for line in lines if (key := parts.key_in(line))] if len(keys) < len(lines) else []
+    )
     lettered = sum(key.ordinal[1:] != (0, 0) for key in parted)
     if lettered and len(parted) >= 0.8 * len(lines) and any(key.ordinal[0] for key in parted):
         return weighed(Keyed.PARTS, parted, len(parted) / len(lines))
@@ -116,7 +118,9 @@ def evidence_of(cells: list[list[Line]]) -> Evidence | None:
     run_in = [key for line in units if (key := key_in(line, run_in=True))]
     if len(run_in) >= max(2, 0.6 * len(units)):
         shape, count = Counter(key.shape for key in run_in).most_common(1)[0]
-        return weighed(Keyed.RUN_IN, [key for key in run_in if key.shape == shape], count / len(units))
+        return weighed(
+            Keyed.RUN_IN, [key for key in run_in if key.shape == shape], count / len(units)
+        )
     texts = [line.text for line in lines]
     short = sum(len(text) <= LONGEST and text.count(" ") <= 2 for text in texts) / len(texts)
     coded = sum(bool(re.fullmatch(r"\S+[A-Z_\d]\S*|[A-Z]\?", text)) for text in texts) / len(texts)

@@ -51,13 +51,19 @@ def join_part_columns(sheets: list[Sheet]) -> None:
         leaves = sheets[0].leaves
         if len(leaves) <= column + 1 or mentions(leaves[column], "answer_headers") or not texts:
             return
-        lettered = all(map(PART.fullmatch, texts)) and (len(texts) > len(first) or "(" in texts[0] or column == 2)
+        lettered = all(map(PART.fullmatch, texts)) and (
+            len(texts) > len(first) or "(" in texts[0] or column == 2
+        )
         if not lettered or not any(mentions(name, "answer_headers") for name in leaves):
             return
         for sheet in sheets:
             inner = [cell for cell in sheet.body if cell.first == cell.last == column]
             outer = [cell for cell in sheet.body if cell.last < column]
-            rest = [cell for cell in sheet.body if cell.last >= column and not cell.first == cell.last == column]
+            rest = [
+                cell
+                for cell in sheet.body
+                if cell.last >= column and not cell.first == cell.last == column
+            ]
             for cell in inner:
                 near = [x for c in outer for x in c.lines if cell.y0 < x.baseline < cell.y1]
                 words = [word for line in (*near, *cell.lines) for word in line.words]
@@ -81,7 +87,14 @@ def plan_of(sheets: list[Sheet], chosen: int | None = None) -> Plan | None:
         return None
     if chosen in found and chosen is not None:
         return Plan([chosen], found[chosen], headed=True)
-    rows = max(len(cells_in(sheets, n)) for n in found)
+    rows = max(
+        (
+            e.count
+            for n, e in found.items()
+            if e.share > 0.6 and e.keyed is not Keyed.WORDS and mentions(leaves[n], "key_headers")
+        ),
+        default=0,
+    )
 
     def score(column: int) -> float:
         evidence, name = found[column], leaves[column]
@@ -91,9 +104,9 @@ def plan_of(sheets: list[Sheet], chosen: int | None = None) -> Plan | None:
         if not named and any(mentions(name, f"{r}_headers") for r in ("answer", "rate", "history")):
             return 0
         order = evidence.rising + 0.5 * evidence.exact if evidence.count > 1 else 0
-        sparse = evidence.count < 0.3 * rows and evidence.keyed is not Keyed.PARTS and column > 0
+        sparse = evidence.count < 0.5 * rows and evidence.keyed is not Keyed.PARTS
         place = {0: 1.0, 1: 0.3}.get(column - min(found), 0)
-        return 0.1 + 1.2 * named + order + place + 0.3 * evidence.identifiers - sparse
+        return 0.1 + 1.2 * named + order + place + 0.3 * evidence.identifiers - 1.5 * sparse
 
     ranked = sorted(found, key=lambda column: -score(column))
     best = ranked[0]
@@ -117,7 +130,13 @@ def repeats(best: int, found: dict[int, Evidence], sheets: list[Sheet]) -> list[
         for sheet in sheets
     ]
     ordinals = {n: [ordinal for each in by_sheet for ordinal in each[n]] for n in found}
-    keys = [min(n for n in found if found[n].keyed is found[best].keyed and found[n].rising >= found[best].rising - 0.2)]
+    keys = [
+        min(
+            n
+            for n in found
+            if found[n].keyed is found[best].keyed and found[n].rising >= found[best].rising - 0.2
+        )
+    ]
     for n in (n for n in found if n > keys[0] and ordinals[n] and ordinals[keys[0]]):
         before, own = ordinals[keys[-1]], ordinals[n]
         if n == keys[-1] + 1 and not run_in:

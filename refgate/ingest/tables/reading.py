@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from refgate.ingest.found import LIKELY, SURE, UNSURE, Found
 from refgate.ingest.layout.blocks import Block, Line, Table
 from refgate.ingest.tables.grids import across
-from refgate.ingest.tables.header import Sheet, sheet_of, squeezed
+from refgate.ingest.tables.header import Sheet, is_known, sheet_of, squeezed
 from refgate.ingest.tables.keys import Evidence, Keyed
 from refgate.ingest.tables.plan import Plan, join_part_columns, plan_of
 from refgate.ingest.tables.records import Record
@@ -46,7 +47,9 @@ def readings_of(blocks: list[Block], found: Found, answer_context: bool) -> list
         if (plan := plan_of(sheets)) and (reading := read(sheets, adjoining, plan)):
             readings.append(reading)
             if chosen := chosen_key(reading, found):
-                readings[-1] = read(sheets, adjoining, plan_of(sheets, chosen - 1) or plan) or reading
+                readings[-1] = (
+                    read(sheets, adjoining, plan_of(sheets, chosen - 1) or plan) or reading
+                )
     for group in turned.values():
         records = [record for _, each in group for record in each]
         plan = Plan([0], Evidence(Keyed.LABELS, len(records), 1, 1, 1), headed=False)
@@ -78,8 +81,14 @@ def kinds_of(
         if any(sheet.leaves) and sum(cell.first == cell.last for cell in sheet.head) > 1:
             kind = tuple(map(squeezed, sheet.leaves))
         elif follows and last:
-            sheet.names = [names if sheet.head else old for names, old in zip(sheet.names, last.names, strict=True)]
-            sheet.names = [new + old[-1:] if sheet.head else new for new, old in zip(sheet.names, last.names, strict=True)]
+            sheet.names = [
+                names if sheet.head else old
+                for names, old in zip(sheet.names, last.names, strict=True)
+            ]
+            sheet.names = [
+                new + old[-1:] if sheet.head else new
+                for new, old in zip(sheet.names, last.names, strict=True)
+            ]
         else:
             kind = (len(block.columns), "grid") if is_brief(block) else id(block)
         sheets, adjoining = kinds.setdefault(kind, ([], set()))
@@ -119,12 +128,21 @@ def read(sheets: list[Sheet], adjoining: set[Sheet], plan: Plan) -> Reading | No
                 dealer.section = []
             dealer.deal(sheet, sheet in adjoining)
             groups.append(dealer.records[done:])
-            shared = [n for n in sheet.names[dealer.key][:-1] if all(n in sheet.names[c] for c in dealer.columns)]
+            shared = [
+                n
+                for n in sheet.names[dealer.key][:-1]
+                if all(n in sheet.names[c] for c in dealer.columns)
+            ]
             for record in groups[-1]:
                 record.above = shared + record.above
         made = [record for group in groups for record in group]
         if len(dealers) > 1 and plan.evidence.exact < 0.5:
-            made.sort(key=lambda record: (round(record.own[0].y0 / record.own[0].style.size), record.own[0].x0))
+            made.sort(
+                key=lambda record: (
+                    round(record.own[0].y0 / record.own[0].style.size),
+                    record.own[0].x0,
+                )
+            )
         records += made
     for dealer in dealers[1:]:  # number every group's columns like the first one's
         for record in dealer.records:
@@ -148,7 +166,9 @@ def own_names(sheet: Sheet, column: int, group: range) -> list[str]:
 def name_for(reading: Reading) -> str:
     """What the series is called, which does not depend on the roles of its columns."""
     leaves = [names[-1] for names in reading.names.values() if names]
-    if any(mentions(leaf, "answer_labels") for leaf in leaves[1:]) or (len(reading.plan.keys) > 1 and not leaves):
+    if any(mentions(leaf, "answer_labels") for leaf in leaves[1:]) or (
+        len(reading.plan.keys) > 1 and not leaves
+    ):
         return "answers"
     key = reading.names.get(reading.plan.keys[0])
     named = key and len(key[-1]) > 1 and reading.plan.headed
@@ -168,8 +188,14 @@ def judge(reading: Reading, found: Found, answer_context: bool) -> None:
     texts: dict[int, list[str]] = defaultdict(list)
     for record in records:
         for column, lines in sorted(record.cells.items()):
-            if lines and column in reading.names and (column != key or plan.evidence.keyed is Keyed.RUN_IN):
-                texts[column].append(lines[0].text if len(lines) == 1 else " ".join(x.text for x in lines))
+            if (
+                lines
+                and column in reading.names
+                and (column != key or plan.evidence.keyed is Keyed.RUN_IN)
+            ):
+                texts[column].append(
+                    lines[0].text if len(lines) == 1 else " ".join(x.text for x in lines)
+                )
     if not texts:
         return
     run_in = key if plan.evidence.keyed is Keyed.RUN_IN else None
@@ -192,35 +218,85 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
     evidence, table = plan.evidence, reading.sheets[0].table
     leaves = [names[-1] for names in reading.names.values() if names]
     brief = sum(len(text) <= 12 for text in values) >= 0.8 * len(values)
-    wordy = sum(bool(re.search(r"[^\W\d]{3}|[가-힣]", text)) for text in values) >= 0.6 * len(values)
+    wordy = sum(bool(re.search(r"[^\W\d]{3}|[가-힣]", text)) for text in values) >= 0.6 * len(
+        values
+    )
     ordered = evidence.keyed is not Keyed.WORDS and evidence.rising >= 0.7
     counting = evidence.exact >= 0.7 or len(plan.keys) > 1
     filled = len(values) >= 0.8 * count
     if roles.kind is Kind.ANSWERS and roles.named and (ordered or plan.headed) and count >= 2:
         return SURE, "A header names the answers."
     if counting and brief and filled and count >= 5 and (table.ruled or len(plan.keys) > 1):
-        if (roles.kind is Kind.ANSWERS and (count >= MANY or answer_context)) or (answer_context and (not leaves or len(leaves) == 2)):
+        if (roles.kind is Kind.ANSWERS and (count >= MANY or answer_context)) or (
+            answer_context and (not leaves or len(leaves) == 2)
+        ):
             roles.kind = Kind.ANSWERS
             return (SURE if answer_context else LIKELY), "Keys count upward, each beside an answer."
     if not leaves and not table.ruled:
         listed = evidence.closed or evidence.keyed in (Keyed.RUN_IN, Keyed.PARTS)
-        if listed or not filled or (len(table.columns) == 2 and (evidence.exact > 0.5 or not ordered)):
+        if (
+            listed
+            or not filled
+            or (len(table.columns) == 2 and (evidence.exact > 0.5 or not ordered))
+        ):
             return 0, ""
     if evidence.keyed is Keyed.RUN_IN and not (evidence.identifiers and len(table.columns) > 1):
-        if count > 2 * sum(len(sheet.body) for sheet in reading.sheets) / len(table.columns) or not table.ruled or evidence.count < count:
+        if (
+            count > 2 * sum(len(sheet.body) for sheet in reading.sheets) / len(table.columns)
+            or not table.ruled
+            or evidence.count < count
+        ):
             return 0, ""
-    if sum(mentions(leaf, "history_headers") for leaf in leaves) >= 1 + (len(leaves) > 4) and not (plan.headed and roles.named):
+    if sum(mentions(leaf, "history_headers") for leaf in leaves) >= 1 + (len(leaves) > 4) and not (
+        plan.headed and roles.named
+    ):
         return 0, "It lists dates, versions or pages."
     if plan.headed and roles.named and count >= 2:
         return SURE, "Headers name the key and the value."
-    if (ordered or evidence.identifiers) and count >= FEW and (wordy or roles.named):
+    if is_contents(reading):
+        return 0, "Its rows lead to page numbers."
+    first = plan.keys[0] == 0 or evidence.keyed is Keyed.RUN_IN
+    coded = plan.headed or (first and evidence.keyed is not Keyed.WORDS)
+    if coded and (ordered or evidence.identifiers) and count >= FEW and (wordy or roles.named):
         if roles.kind is Kind.PROVISIONS:
             return SURE, "Its keys count upward beside what shall or must be done."
         if roles.named or plan.headed:
             return LIKELY, "Its keys are codes, and a header names a column."
-        if count >= MANY and (evidence.identifiers or evidence.exact < 0.95 or roles.explanation is not None):
+        if count >= MANY and (
+            evidence.identifiers or evidence.exact < 0.95 or roles.explanation is not None
+        ):
             return LIKELY, "A column of codes stands beside a column of text."
-    if count >= MANY and (ordered or plan.headed or evidence.identifiers or roles.named) and filled:
+    if (
+        count >= MANY
+        and (first or plan.headed)
+        and (ordered or plan.headed or evidence.identifiers or roles.named)
+        and filled
+    ):
         if wordy or plan.headed or roles.named or (counting and answer_context and not leaves):
-            return UNSURE, "One column could hold keys, but nothing shows that the table is a reference."
+            return (
+                UNSURE,
+                "One column could hold keys, but nothing shows that the table is a reference.",
+            )
     return 0, "No column is clearly a key beside a value." if ordered and count >= FEW else ""
+
+
+def is_contents(reading: Reading) -> bool:
+    """Whether the last column holds numbers that never fall, and no header says what they are."""
+    last = max(reading.names)
+    cells = [r.own if last == reading.plan.keys[0] else r.cells.get(last) for r in reading.records]
+    numbers = [
+        int(lines[-1].text)
+        for lines in cells
+        if lines and lines[-1].text.isdecimal() and len(lines[-1].text) < 5
+    ]
+    rising = sum(a <= b for a, b in pairwise(numbers)) >= 0.9 * (len(numbers) - 1)
+    named = any(
+        is_known(name) and not mentions(name, "history_headers") for name in reading.names[last]
+    )
+    return (
+        len(numbers) >= 0.7 * len(cells)
+        and len(set(numbers)) > 2
+        and rising
+        and not named
+        and not reading.sheets[0].table.ruled
+    )

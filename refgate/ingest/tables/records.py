@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from refgate.ingest.layout.blocks import Cell, Line
 from refgate.ingest.spans import between, present
@@ -70,10 +69,40 @@ class Dealer:
                 continue
             for line in cell.lines:
                 n = bisect_right(tops, middle(line)) - 1
-                if record := owners[n][1]:
-                    record.cells[cell.first].append(line)
+                if owner := owners[n][1]:
+                    owner.cells[cell.first].append(line)
                 else:
                     (self.headings if n else self.strays).append(line)
+        if len(owners) > len(bands) + 2:
+            self.lift_headings([record for _, record in owners[1:] if record])
+
+    def lift_headings(self, records: list[Record]) -> None:
+        """Where no rule parts the rows, a subheading without a key trails the row above it."""
+        width: Counter[int] = Counter()
+        for record in records:
+            width.update({n: sum(len(x.text) for x in lines) for n, lines in record.cells.items()})
+        column = max(width, key=width.__getitem__, default=0)
+        above: list[list[Line]] = []
+        for record in records:
+            if not (lines := record.cells.get(column)):
+                continue
+            above = [each for each in above if each[0].x0 < lines[0].x0 - 2]
+            record.above = [*record.above, *(" ".join(x.text for x in each) for each in above)]
+            lifted: list[list[Line]] = []
+            while start := max(n for n, line in enumerate(lines) if line.opens or not n):
+                if (
+                    not lines[-1].text.endswith(":")
+                    and lines[start].style.bold <= lines[0].style.bold
+                ):
+                    break
+                lifted.insert(0, lines[start:])
+                del lines[start:]
+            for heading in lifted:
+                above = [*(each for each in above if each[0].x0 < heading[0].x0 - 2), heading]
+                self.headings += heading
+                for n in [n for n in record.cells if n < self.key]:
+                    self.headings += [x for x in record.cells[n] if x.y1 > heading[0].y0 + 2]
+                    record.cells[n] = [x for x in record.cells[n] if x.y1 <= heading[0].y0 + 2]
 
     def band(
         self, cell: Cell, beside: list[Line], sheet: Sheet, last: Record | None
@@ -116,7 +145,9 @@ class Dealer:
             return key if key and key.shape == self.shape and (not last or line.opens) else None
         whole = Key(line.text, 0, len(line.text), len(line.text), "", ())
         if self.keyed is Keyed.LABELS:
-            odd = len(cell.lines) == 1 and len(line.words) <= 2 and beside and cell.first == cell.last
+            odd = (
+                len(cell.lines) == 1 and len(line.words) <= 2 and beside and cell.first == cell.last
+            )
             return key_in(line) or (whole if odd and not mentions(line.text, "totals") else None)
         if cell.last > cell.first and not beside:
             return None
@@ -140,12 +171,19 @@ class Dealer:
 
 def is_wrapped(record: Record, line: Line) -> bool:
     """Whether the line is the rest of a key that broke at a hyphen."""
-    return record.own[-1].text[-1] in "-–" or (line.text[0] in "-–" and not line.opens and bool(record.key.ordinal) and record.key.text[0] != "-")
+    return record.own[-1].text[-1] in "-–" or (
+        line.text[0] in "-–"
+        and not line.opens
+        and bool(record.key.ordinal)
+        and record.key.text[0] != "-"
+    )
 
 
 def middle(line: Line) -> float:
     """The height at which a line stands."""
-    return line.baseline - 0.3 * line.style.size if not line.words[0].turn else (line.y0 + line.y1) / 2
+    return (
+        line.baseline - 0.3 * line.style.size if not line.words[0].turn else (line.y0 + line.y1) / 2
+    )
 
 
 def upper_edges(records: list[Record], cell: Cell, beside: list[Line], sheet: Sheet) -> list[float]:
@@ -157,7 +195,9 @@ def upper_edges(records: list[Record], cell: Cell, beside: list[Line], sheet: Sh
         return [cell.y0, *edges[1:]]
     above = [height for height in heights if height < tops[0]]
     opens_sheet = cell.y0 <= min(c.y0 for c in sheet.body) + 1
-    if len(records) == 1 and (not opens_sheet or (sheet.table.ruled and cell.y1 < sheet.table.y1 - 1)):
+    if len(records) == 1 and (
+        not opens_sheet or (sheet.table.ruled and cell.y1 < sheet.table.y1 - 1)
+    ):
         return [cell.y0] if sheet.table.ruled or len(above) < 4 else tops
     if above and len(records) == 1 and sheet.table.ruled:
         return [cell.y0]

@@ -30,7 +30,9 @@ class Roles:
     named: bool = False  # a header says what the value is
 
 
-def roles_of(texts: dict[int, list[str]], names: dict[int, list[str]], run_in: int | None, asked: bool) -> Roles:
+def roles_of(
+    texts: dict[int, list[str]], names: dict[int, list[str]], run_in: int | None, asked: bool
+) -> Roles:
     """Roles by header words, or else by what the cells hold. `texts` has no empty column.
 
     With `asked`, the keys are known to number questions.
@@ -56,7 +58,9 @@ def roles_of(texts: dict[int, list[str]], names: dict[int, list[str]], run_in: i
 
     def answers(column: int) -> bool:
         """“Key” and “Response” head other things as well."""
-        plainly = mentions(" ".join(names[column]), "answer_labels") and not mentions(names[column][-1], "key_headers")
+        plainly = mentions(" ".join(names[column]), "answer_labels") and not mentions(
+            names[column][-1], "key_headers"
+        )
         return plainly or asked or share(column, ANSWER) >= 0.5
 
     headers = {role: [n for n in headed(role) if n in full] for role in VALUE_HEADERS}
@@ -102,7 +106,9 @@ def by_content(columns: list[int], texts: dict[int, list[str]]) -> list[int]:
     if len(symbols) == 1 and len({*wordy, *symbols}) == len(columns):
         return symbols
     rest = [n for n in columns if n not in wordy]
-    tags = all(len(set(texts[n])) <= 5 < len(texts[n]) / 2 and not mostly(n, MONEY.pattern) for n in rest)
+    tags = all(
+        len(set(texts[n])) <= 5 < len(texts[n]) / 2 and not mostly(n, MONEY.pattern) for n in rest
+    )
     return wordy if len(wordy) == 1 and tags else columns
 
 
@@ -111,7 +117,9 @@ def column_named(wanted: Column | None, names: dict[int, list[str]]) -> int | No
     if isinstance(wanted, int):
         return wanted - 1 if wanted - 1 in names else None
     said = wanted and wanted.casefold()
-    spelt = {n: {" / ".join(each).casefold(), *map(str.casefold, each[-1:])} for n, each in names.items()}
+    spelt = {
+        n: {" / ".join(each).casefold(), *map(str.casefold, each[-1:])} for n, each in names.items()
+    }
     return next((n for n in names if said in spelt[n]), None)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from refgate.ingest.labels import label_of
-from refgate.ingest.layout.blocks import Line, Table
+from refgate.ingest.layout.blocks import Line, Table, words_of
 from refgate.ingest.tables.header import sheet_of
 
 TALL = 5  # lines in a cell that is a column of text
@@ -32,6 +32,14 @@ class Unroller:
                 self.headers += [line for cell in sheet.head for line in cell.lines]
                 self._attach(text, notes)
                 return text
+        if (
+            table.ruled
+            and len({cell.y0 for cell in table.cells}) == 1
+            and all(len(c.lines) < 2 for c in table.cells)
+        ):
+            return [
+                Line(words_of(table.plain))
+            ]  # a box with a name and a value, such as Series | A
         firsts = [line.text for cell in table.cells if cell.first == 0 for line in cell.lines]
         listed = 2 * sum(bool(label_of(text[:48])) for text in firsts) >= len(firsts)
         if (table.ruled and len(table.cells) > 3) or (len(table.columns) > 2 and not listed):

@@ -56,20 +56,28 @@ def differences(one: str, other: str) -> frozenset[int]:
 def read(crop: Pixels, settings: Settings) -> Read:
     """Both engines read the phrase. Where they differ, it is tried as a cell, then as Hangul."""
     first, second = by_rapid(crop, settings), by_tesseract(crop, settings)
-    if first in list("123456789") and is_ringed(crop):
-        first = chr(ord("①") + int(first) - 1)
+    if re.fullmatch(r"\W?[1-9]\W?", first) and is_ringed(crop):
+        first = chr(ord("①") + int(re.sub(r"\D", "", first)) - 1)
     second = second.strip("_|") if len(second) > 1 else second
     if first and squeezed(first) == squeezed(second):
         return Read(max(second, first, key=lambda text: text.count(" ")).translate(SAME))
+    if second in list("()[]") and by_shape(crop, "()[]Cl1I") == second:
+        return Read(second)
     first = first.translate(SAME)
     if 0 < len(squeezed(first)) <= SHORT and (cell := as_cell(crop, first, settings)):
         return Read(cell)
     lacking = None
     unsure = differences(first, second)
-    numeric = first.replace(",", "").isdecimal() and crop.shape[1] < len(first) * crop.shape[0] * 0.85
+    numeric = (
+        first.replace(",", "").isdecimal() and crop.shape[1] < len(first) * crop.shape[0] * 0.85
+    )
     if numeric or CIRCLED.fullmatch(first):
         return Read(first, unsure, second)
-    if not first.isascii() or len(unsure) >= 0.25 * len(squeezed(first)) or len(first) < crop.shape[1] / crop.shape[0]:
+    if (
+        not first.isascii()
+        or len(unsure) >= 0.25 * len(squeezed(first))
+        or len(first) < crop.shape[1] / crop.shape[0]
+    ):
         try:
             if korean := as_hangul(crop, first, settings):
                 return korean
@@ -105,7 +113,7 @@ def by_shape(crop: Pixels, only: str) -> str:
     text = ""
     for start, end in edges.reshape(-1, 2):
         shape = shape_of(np.maximum(200.0 - crop[:, start:end], 0))
-        scores = {each: likeness(shape, each) or 0 for each in only if each.isalnum()}
+        scores = {each: likeness(shape, each) or 0 for each in only if each not in ",.-/"}
         best = max(scores, key=scores.__getitem__)
         text += best if scores[best] > LIKE else "?"
     return text
@@ -115,16 +123,19 @@ def is_ringed(crop: Pixels) -> bool:
     """Whether ink runs all the way round the crop, as a circle."""
     rows, columns = crop.shape
     turn, radius = np.linspace(0, 2 * np.pi, 40)[:, None], np.linspace(0.78, 1, 10)
-    ys, xs = (((1 + radius * f(turn)) * (n - 1) / 2).round().astype(int) for f, n in ((np.sin, rows), (np.cos, columns)))
-    return 0.85 < rows / columns < 1.18 and bool((crop[ys, xs] < 180).any(1).mean() > 0.9)
+    ys, xs = (
+        ((1 + radius * f(turn)) * (n - 1) / 2).round().astype(int)
+        for f, n in ((np.sin, rows), (np.cos, columns))
+    )
+    return 0.85 < rows / columns < 1.18 and bool((crop[ys, xs] < 210).any(1).mean() > 0.85)
 
 
 def within_ring(crop: Pixels) -> Pixels | None:
     """What a circle encloses."""
     rows, columns = crop.shape
-    ys, xs = np.ogrid[-1 : 1 : rows * 1j, -1 : 1 : columns * 1j]  # type: ignore[misc]
+    ys, xs = np.ogrid[-1 : 1 : rows * 1j, -1 : 1 : columns * 1j]
     inner = np.where(xs**2 + ys**2 < 0.62, crop, 255).astype(np.uint8)
-    rows_on, columns_on = ((inner < 150).any(axis).nonzero()[0] for axis in (1, 0))
+    rows_on, columns_on = (np.flatnonzero((inner < 150).any(axis)) for axis in (1, 0))
     if not len(rows_on) or not 0.8 < rows / columns < 1.25:
         return None
     return inner[rows_on[0] : rows_on[-1] + 1, columns_on[0] : columns_on[-1] + 1]
@@ -135,8 +146,12 @@ def as_hangul(crop: Pixels, first: str, settings: Settings) -> Read | None:
     texts = [by_tesseract(crop, settings, "kor", LINE, height=height) for height in HEIGHTS]
     if len(set(map(squeezed, texts))) == len(texts) or not HANGUL.search(texts[0]):
         texts += [by_tesseract(crop, settings, "kor", RAW, height=height) for height in HEIGHTS[:2]]
-    korean = [text for text in texts if len(HANGUL.findall(text)) >= max(1, 0.3 * len(squeezed(text)))]
-    if len(korean) < 2 or len(set(map(squeezed, korean))) == len(korean) and len(squeezed(korean[0])) < 3:
+    korean = [
+        text for text in texts if len(HANGUL.findall(text)) >= max(1, 0.3 * len(squeezed(text)))
+    ]
+    if len(korean) < 2 or (
+        len(set(map(squeezed, korean))) == len(korean) and len(squeezed(korean[0])) < 3
+    ):
         return None
     counts = Counter(map(squeezed, korean))
     best, *rest = sorted(korean, key=lambda text: -counts[squeezed(text)])
@@ -152,5 +167,8 @@ def with_latin(korean: str, first: str) -> str:
     gaps, runs = re.findall(r"[^가-힣\s]+", korean), re.findall(r"[!-~]+", first)
     if len(gaps) != len(runs):
         return korean
-    latin = iter(run if re.fullmatch(r"[A-Z]+\d*", run) and not set(gap) & set("12379()") else gap for gap, run in zip(gaps, runs, strict=True))
+    latin = iter(
+        run if re.fullmatch(r"[A-Z]+\d*", run) and not set(gap) & set("12379()") else gap
+        for gap, run in zip(gaps, runs, strict=True)
+    )
     return re.sub(r"[^가-힣\s]+", lambda _: next(latin), korean)

@@ -16,15 +16,23 @@ from refgate.repair.settings import Settings
 
 Pixels = NDArray[np.uint8]
 
-TESSDATA = ("/usr/share/tesseract-ocr/5/tessdata", "/usr/share/tessdata", "/opt/homebrew/share/tessdata")
+TESSDATA = (
+    "/usr/share/tesseract-ocr/5/tessdata",
+    "/usr/share/tessdata",
+    "/opt/homebrew/share/tessdata",
+)
 DIRT = 30
 LINE, WORD, CHARACTER, RAW = 7, 8, 10, 13  # Tesseract's modes
 
 
 def language_folder(settings: Settings, language: str) -> Path:
     """The folder that holds a language's file, or how to get it."""
-    chosen = [settings.tessdata_dir] if settings.tessdata_dir else [os.environ.get("TESSDATA_PREFIX"), *TESSDATA]
-    for folder in map(Path, filter(None, chosen)):
+    chosen = (
+        [settings.tessdata_dir]
+        if settings.tessdata_dir
+        else [os.environ.get("TESSDATA_PREFIX"), *TESSDATA]
+    )
+    for folder in (Path(str(each)) for each in chosen if each):
         if (folder / f"{language}.traineddata").is_file():
             return folder
     raise SetupError(
@@ -61,7 +69,7 @@ def _rapid(folder: Path | None) -> Any:
         if len(models) != 1:
             raise SetupError(f"{folder} must hold one recognition model, as an .onnx file.")
         params["Rec.model_path"] = str(models[0])
-        params |= {"Rec.rec_keys_path": str(each) for each in alphabets[:1]}
+        params["Rec.rec_keys_path"] = str(alphabets[0]) if alphabets else None
     return RapidOCR(params=params)
 
 
@@ -69,7 +77,9 @@ def framed(crop: Pixels, height: int, margin: float) -> Image.Image:
     """The crop at a height that an engine likes, with white around it."""
     rows, columns = crop.shape
     scale = height / max(rows, 1)
-    image = Image.fromarray(crop).resize((max(1, round(columns * scale)), height), Image.Resampling.LANCZOS)
+    image = Image.fromarray(crop).resize(
+        (max(1, round(columns * scale)), height), Image.Resampling.LANCZOS
+    )
     pad = round(margin * height)
     sheet = Image.new("L", (image.width + 4 * pad, height + 2 * pad), 255)
     sheet.paste(image, (2 * pad, pad))
@@ -83,7 +93,12 @@ def by_rapid(crop: Pixels, settings: Settings) -> str:
 
 
 def by_tesseract(
-    crop: Pixels, settings: Settings, language: str = "eng", mode: int = LINE, only: str = "", height: int = 36
+    crop: Pixels,
+    settings: Settings,
+    language: str = "eng",
+    mode: int = LINE,
+    only: str = "",
+    height: int = 36,
 ) -> str:
     """What Tesseract reads, with `only` these characters if any are given."""
     engine = _tesseract(language_folder(settings, language), language)

@@ -90,7 +90,9 @@ def segment(grey: Pixels, scale: float, one_line: bool = False) -> Segments:
     if found.angle:
         rows, columns = grey.shape
         turn = cv2.getRotationMatrix2D((columns / 2, rows / 2), found.angle, 1)
-        white, paper = (cv2.warpAffine(x, turn, (columns, rows), borderValue=255) for x in (white, paper))
+        white, paper = (
+            cv2.warpAffine(x, turn, (columns, rows), borderValue=255) for x in (white, paper)
+        )
     ink = white < INK
     stats = components(ink)[1][1:]
     heights = stats[(stats[:, 3] > 2.5 * scale) & (stats[:, 2] < 4 * stats[:, 3]), 3]
@@ -104,8 +106,15 @@ def segment(grey: Pixels, scale: float, one_line: bool = False) -> Segments:
         level = thin(lines, RULE * letter * 1.3, 1, letter)
         upright = thin(lines, 1, RULE * letter * 1.15, letter)
         # A worn rule has gaps, and its short pieces would be read as letters.
-        level = shaped(shaped(level, cv2.MORPH_DILATE, 1, 3), cv2.MORPH_CLOSE, WORN * letter, 1) & lines | level
-        upright = shaped(shaped(upright, cv2.MORPH_DILATE, 3, 1), cv2.MORPH_CLOSE, 1, WORN * letter) & (lines | shaped(lines, cv2.MORPH_CLOSE, 1, letter)) | upright
+        level = (
+            shaped(shaped(level, cv2.MORPH_DILATE, 1, 3), cv2.MORPH_CLOSE, WORN * letter, 1) & lines
+            | level
+        )
+        upright = (
+            shaped(shaped(upright, cv2.MORPH_DILATE, 3, 1), cv2.MORPH_CLOSE, 1, WORN * letter)
+            & (lines | shaped(lines, cv2.MORPH_CLOSE, 1, letter))
+            | upright
+        )
         found.level, found.upright = boxes_of(level), boxes_of(upright)
         ink &= shaped(level | upright, cv2.MORPH_DILATE, 3, 3) == 0
         walls = upright > 0
@@ -117,7 +126,9 @@ def segment(grey: Pixels, scale: float, one_line: bool = False) -> Segments:
     found.upright += [(x, y, x + w, y + h) for x, y, w, h, _ in stats[bar].tolist()]
     keep &= ~bar
     keep[0] = figure[0] = False
-    found.figures = [(x, y, x + w, y + h) for x, y, w, h, _ in stats[figure].tolist() if w > 2 * letter]
+    found.figures = [
+        (x, y, x + w, y + h) for x, y, w, h, _ in stats[figure].tolist() if w > 2 * letter
+    ]
     found.phrases = phrases_of(keep[labels], white, walls, letter * (8 if one_line else 1), letter)
     return found
 
@@ -127,13 +138,17 @@ def thin(lines: Any, width: float, height: float, letter: float) -> Any:
     runs = shaped(lines, cv2.MORPH_OPEN, width, height)
     labels, stats = components(runs)
     length = stats[:, 2] if width > height else stats[:, 3]
-    around = shaped(runs, cv2.MORPH_DILATE, *((1, 0.6 * letter) if width > height else (0.6 * letter, 1)))
+    around = shaped(
+        runs, cv2.MORPH_DILATE, *((1, 0.6 * letter) if width > height else (0.6 * letter, 1))
+    )
     keep = np.ones(len(stats), bool)
     for n in (length < 3 * max(width, height)).nonzero()[0].tolist():
         x, y, w, h, _ = stats[n]
         pad = round(0.3 * letter)
         near = np.s_[max(y - pad, 0) : y + h + pad, max(x - pad, 0) : x + w + pad]
-        keep[n] = lines[near][(around[near] > 0) & (runs[near] == 0)].sum() < 0.12 * around[near].sum()
+        keep[n] = (
+            lines[near][(around[near] > 0) & (runs[near] == 0)].sum() < 0.12 * around[near].sum()
+        )
     keep[0] = False
     return keep[labels].astype(np.uint8)
 
@@ -159,18 +174,35 @@ def phrases_of(ink: Any, white: Any, walls: Any, reach: float, letter: float) ->
             continue  # dirt; a dash alone stays
         near = shaped(mask.astype(np.uint8), cv2.MORPH_DILATE, 5, 5) > 0
         crop = np.where(near, white[y0:y1, x0:x1], 255)[y : y + h, x : x + w].astype(np.uint8)
-        box = int(x0 + x), int(y0 + y), int(x0 + x + w), int(y0 + y + h)
-        phrases.append(Phrase(box, crop, sorted(boxes_of(mask[y : y + h, x : x + w]))))
+        mask = mask[y : y + h, x : x + w]
+        for top, foot in stacked_lines(mask, letter):
+            box = int(x0 + x), int(y0 + y + top), int(x0 + x + w), int(y0 + y + foot)
+            phrases.append(Phrase(box, crop[top:foot], sorted(boxes_of(mask[top:foot]))))
     return phrases
+
+
+def stacked_lines(mask: Any, letter: float) -> list[tuple[int, int]]:
+    """The rows of each line, where two lines stand so close that they were taken for one."""
+    height = len(mask)
+    blank = [n for n in range(int(0.4 * height), int(0.6 * height)) if not mask[n].any()]
+    return (
+        [(0, blank[0]), (blank[-1] + 1, height)] if blank and height > 2 * letter else [(0, height)]
+    )
 
 
 def absorbed(stats: Any, letter: float) -> Any:
     """For each piece, the label of its phrase: a dot or an accent goes to the line that it is in."""
     owner = np.arange(len(stats))
-    x0, y0, x1, y1 = *stats[:, :2].T, *(stats[:, :2] + stats[:, 2:4]).T
+    (x0, y0), (x1, y1) = stats[:, :2].T, (stats[:, :2] + stats[:, 2:4]).T
     for n in ((stats[:, 3] < 0.5 * letter) & (owner > 0)).nonzero()[0].tolist():
         x, y = (x0[n] + x1[n]) / 2, (y0[n] + y1[n]) / 2
-        hosts = (stats[:, 3] >= 0.5 * letter) & (x0 < x) & (x < x1) & (y0 - 0.4 * letter < y) & (y < y1 + 0.2 * letter)
+        hosts = (
+            (stats[:, 3] >= 0.5 * letter)
+            & (x0 < x)
+            & (x < x1)
+            & (y0 - 0.4 * letter < y)
+            & (y < y1 + 0.2 * letter)
+        )
         hosts[0] = False
         owner[n] = hosts.argmax() if hosts.any() else n
     return owner

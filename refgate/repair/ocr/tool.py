@@ -23,11 +23,20 @@ LEGIBLE = 0.4  # the share of words that must have support for a region to count
 def ocr(finding: Finding, bench: Bench) -> Proposal:
     """Read the finding's regions from their pixels."""
     words = bench.words_in(finding.regions)
-    whole = finding.code is Code.UNREAD_REGION or (finding.level is Level.REGION and not finding.drafts)
+    whole = finding.code is Code.UNREAD_REGION or (
+        finding.level is Level.REGION and not finding.drafts
+    )
     if any(word.origin is Origin.OCR for word in words):
         raise ToolError("It has been read from its pixels already.")
     if not whole:
-        return word_by_word([w for w in words if w.doubt or w.text == PICTURE or finding.code is Code.READERS_DISAGREE], bench)
+        return word_by_word(
+            [
+                w
+                for w in words
+                if w.doubt or w.text == PICTURE or finding.code is Code.READERS_DISAGREE
+            ],
+            bench,
+        )
     proposal = Proposal("", finding.regions, uncovers=True)
     for region in finding.regions:
         read_region(region, bench, proposal)
@@ -74,17 +83,29 @@ def read_region(region: Region, bench: Bench, proposal: Proposal) -> None:
     live = [] if any(w.glyphs for w in there) else [w for w in there if w.text != PICTURE]
     proposal.removed += [word for word in there if word not in live]
     for word in words_of(readings(found.phrases, bench), frame):
-        if not any(w.x0 < word.x1 and word.x0 < w.x1 and w.y0 < word.baseline - 2 < w.y1 for w in live):
+        if not any(
+            w.x0 < word.x1 and word.x0 < w.x1 and w.y0 < word.baseline - 2 < w.y1 for w in live
+        ):
             proposal.added.append(word)
 
     def placed(box: tuple[int, int, int, int]) -> list[float]:
-        return [start + n / frame.scale for start, n in zip((frame.x, frame.y) * 2, box, strict=True)]
+        return [
+            start + n / frame.scale for start, n in zip((frame.x, frame.y) * 2, box, strict=True)
+        ]
 
     for a, b, c, d in map(placed, found.figures):
         if not any(a < w.x0 < c and b < w.baseline < d for w in proposal.added):
-            proposal.added.append(Word(PICTURE, a, b, c, d, d, Style(Shown.DRAWING, 10), region.page, origin=Origin.OCR))
-    proposal.level += [(region.page, Rule((b + d) / 2, a, c)) for a, b, c, d in map(placed, found.level)]
-    proposal.upright += [(region.page, Rule((a + c) / 2, b, d)) for a, b, c, d in map(placed, found.upright)]
+            proposal.added.append(
+                Word(
+                    PICTURE, a, b, c, d, d, Style(Shown.DRAWING, 10), region.page, origin=Origin.OCR
+                )
+            )
+    proposal.level += [
+        (region.page, Rule((b + d) / 2, a, c)) for a, b, c, d in map(placed, found.level)
+    ]
+    proposal.upright += [
+        (region.page, Rule((a + c) / 2, b, d)) for a, b, c, d in map(placed, found.upright)
+    ]
     if found.angle:
         proposal.tilts.append((region.page, Tilt(region.bbox, found.angle)))
 
@@ -95,10 +116,14 @@ def word_by_word(words: list[Word], bench: Bench) -> Proposal:
         raise ToolError("No single word is in doubt.")
     proposal = Proposal("", [padded(word) for word in words], removed=words)
     for word in words:
-        found, frame = taken_apart(word.region if word.text == PICTURE else padded(word, 0.08), bench, one_line=True)
+        found, frame = taken_apart(
+            word.region if word.text == PICTURE else padded(word, 0.08), bench, one_line=True
+        )
         said = readings(found.phrases, bench)
         if len(said) != 1 or said[0][1].unsure or said[0][1].alone:
-            seen = " and ".join(f"“{text}”" for _, each in said[:1] for text in (each.text, each.other) if text)
+            seen = " and ".join(
+                f"“{text}”" for _, each in said[:1] for text in (each.text, each.other) if text
+            )
             raise ToolError(f"The engines read {seen or 'nothing'}, without independent support.")
         text = said[0][1].text
         if word.text == PICTURE:
@@ -106,7 +131,11 @@ def word_by_word(words: list[Word], bench: Bench) -> Proposal:
         elif word.glyphs and not fits(word, squeezed(text)):
             raise ToolError(f"The engines read “{text}”, which does not fit the sound letters.")
         else:
-            proposal.added.append(replace(word, text=squeezed(text), edges=(), doubt=None, glyphs=(), origin=Origin.OCR))
+            proposal.added.append(
+                replace(
+                    word, text=squeezed(text), edges=(), doubt=None, glyphs=(), origin=Origin.OCR
+                )
+            )
     proposal.summary = "Read " + ", ".join(f"“{word.text}”" for word in proposal.added[:5]) + "."
     return proposal
 

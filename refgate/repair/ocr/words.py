@@ -38,7 +38,9 @@ def metrics(phrase: Phrase, text: str) -> tuple[float, float]:
     return baseline, (baseline - min(box[1] for box in tall)) / (CAPITAL if rising else SMALL)
 
 
-def words_of(read: list[tuple[Phrase, Read]], frame: Frame, usual: float | None = None) -> list[Word]:
+def words_of(
+    read: list[tuple[Phrase, Read]], frame: Frame, usual: float | None = None
+) -> list[Word]:
     """The words of all phrases. `usual` is the size of the text around them, in points."""
     measured = [metrics(phrase, said.text) for phrase, said in read]
     sizes = [size / frame.scale for _, size in measured if size]
@@ -74,4 +76,6 @@ def extents(phrase: Phrase, tokens: list[str]) -> list[tuple[float, float]]:
     if len(cuts) < len(tokens) - 1:
         step = edge / len(tokens)
         return [(n * step, (n + 0.9) * step) for n in range(len(tokens))]
-    return list(zip([0, *(start for _, start in cuts)], [*(end for end, _ in cuts), edge], strict=True))
+    return list(
+        zip([0, *(start for _, start in cuts)], [*(end for end, _ in cuts), edge], strict=True)
+    )

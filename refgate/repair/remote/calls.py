@@ -42,7 +42,7 @@ def request(bench: Bench, content: list[bytes], most_cost: float, send: Send) ->
         return bench.replies[key]
     budget = bench.budget
 
-    def backoff(error: Exception) -> bool | float:
+    def backoff(error: BaseException) -> bool | float:
         if not isinstance(error, TransientError):
             return False
         if error.retry_after and error.retry_after > budget.seconds_left():
@@ -81,5 +81,11 @@ def refusal(status: int, headers: Mapping[str, str]) -> ToolError:
     message = f"The endpoint answered {status}."
     if status in (408, 429) or status >= 500:
         wait = headers.get("retry-after", "")
-        return TransientError(message, float(wait) if wait.replace(".", "", 1).isdecimal() else None)
-    return SetupError(f"{message} Check its address and key.") if status in (401, 403, 404) else ToolError(message)
+        return TransientError(
+            message, float(wait) if wait.replace(".", "", 1).isdecimal() else None
+        )
+    return (
+        SetupError(f"{message} Check its address and key.")
+        if status in (401, 403, 404)
+        else ToolError(message)
+    )

@@ -26,14 +26,24 @@ def client_of(settings: Settings, seconds: float) -> openai.OpenAI:
     """A client that uses our key and no other from the environment, and never retries by itself."""
     key = settings.model_key.get_secret_value() if settings.model_key else "none"
     return openai.OpenAI(
-        base_url=str(settings.model_url), api_key=key, organization="", project="", timeout=seconds, max_retries=0
+        base_url=str(settings.model_url),
+        api_key=key,
+        organization="",
+        project="",
+        timeout=seconds,
+        max_retries=0,
     )
 
 
-def ask(bench: Bench, task: str, data: object, crop: bytes, shape: type[Reply], most_tokens: int) -> Reply:
+def ask(
+    bench: Bench, task: str, data: object, crop: bytes, shape: type[Reply], most_tokens: int
+) -> Reply:
     """The model's reply, as far as it has the right form. What it says is checked elsewhere."""
     settings, text = bench.settings, json.dumps(data, ensure_ascii=False)
-    picture = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{b64encode(crop).decode()}"}}
+    picture = {
+        "type": "image_url",
+        "image_url": {"url": f"data:image/png;base64,{b64encode(crop).decode()}"},
+    }
     body: dict[str, Any] = {
         "model": settings.model_name or "default",
         "messages": [
@@ -42,7 +52,11 @@ def ask(bench: Bench, task: str, data: object, crop: bytes, shape: type[Reply], 
         ],
         "response_format": {
             "type": "json_schema",
-            "json_schema": {"name": shape.__name__, "strict": True, "schema": shape.model_json_schema()},
+            "json_schema": {
+                "name": shape.__name__,
+                "strict": True,
+                "schema": shape.model_json_schema(),
+            },
         },
         "temperature": 0,
         "max_tokens": most_tokens,
@@ -59,16 +73,24 @@ def ask(bench: Bench, task: str, data: object, crop: bytes, shape: type[Reply], 
                 reply = client.chat.completions.create(**body)
             usage, choice = reply.usage, reply.choices[0]
             cost = cost_of(usage.prompt_tokens, usage.completion_tokens) if usage else most
-            return str(choice.message.content or "") if choice.finish_reason != "length" else "", cost
+            return str(
+                choice.message.content or ""
+            ) if choice.finish_reason != "length" else "", cost
         except openai.APIStatusError as error:
             raise refusal(error.status_code, error.response.headers) from None
         except openai.APIConnectionError:
-            raise TransientError("The endpoint could not be reached, or did not reply in time.") from None
+            raise TransientError(
+                "The endpoint could not be reached, or did not reply in time."
+            ) from None
         except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
             raise ToolError("The reply is not a chat completion.") from None
 
-    reply = request(bench, [str(settings.model_url).encode(), json.dumps(body).encode()], most, send)
+    reply = request(
+        bench, [str(settings.model_url).encode(), json.dumps(body).encode()], most, send
+    )
     try:
         return shape.model_validate_json(reply.strip().removeprefix("```json").strip("`"))
     except ValidationError:
-        raise ToolError("The reply is empty, cut off or not of the form that was asked for.") from None
+        raise ToolError(
+            "The reply is empty, cut off or not of the form that was asked for."
+        ) from None

@@ -61,11 +61,22 @@ def by_upstage(crop: bytes, bench: Bench) -> str:
     assert settings.upstage_key
     url = f"{str(settings.upstage_url).rstrip('/')}/document-digitization"
     headers = {"Authorization": f"Bearer {settings.upstage_key.get_secret_value()}"}
-    form = {"model": "document-parse", "ocr": "force", "output_formats": '["text"]', "coordinates": "false"}
+    form = {
+        "model": "document-parse",
+        "ocr": "force",
+        "output_formats": '["text"]',
+        "coordinates": "false",
+    }
 
     def send(seconds: float) -> tuple[str, float]:
         try:
-            reply = httpx.post(url, headers=headers, data=form, files={"document": ("region.png", crop, "image/png")}, timeout=seconds)
+            reply = httpx.post(
+                url,
+                headers=headers,
+                data=form,
+                files={"document": ("region.png", crop, "image/png")},
+                timeout=seconds,
+            )
             if "usage_limit_exceeded" in reply.text and reply.is_error:
                 raise ToolError("The Upstage account is over its usage limit.")
             if reply.is_error:
@@ -74,7 +85,9 @@ def by_upstage(crop: bytes, bench: Bench) -> str:
             text = " ".join(element["content"]["text"] for element in body["elements"])
             return text, settings.upstage_page_price * int(body["usage"]["pages"])
         except httpx.HTTPError:
-            raise TransientError("Upstage could not be reached, or did not reply in time.") from None
+            raise TransientError(
+                "Upstage could not be reached, or did not reply in time."
+            ) from None
         except (LookupError, TypeError, ValueError):
             raise ToolError("The reply is not one of Document Parse.") from None
 

@@ -51,9 +51,18 @@ def model_regrouping(finding: Finding, bench: Bench) -> Proposal:
         raise ToolError("Only whole entries on one page, without sub-provisions, are regrouped.")
     x0, y0, x1, y1 = zip(*(region.bbox for region in places), strict=True)
     region = Region.at(places[0].page, min(x0), min(y0), max(x1), max(y1))
-    own = [w for d in drafts for name, span in d.parts() if name not in d.fields for w in span.words]
-    loose = [w for aside in bench.document.asides if aside.why in ("label", "prose", "list", "table") for w in aside.words]
-    words = sorted({*own, *(w for w in loose if holds(region, w))}, key=lambda w: (round(w.baseline / 3), w.x0))
+    own = [
+        w for d in drafts for name, span in d.parts() if name not in d.fields for w in span.words
+    ]
+    loose = [
+        w
+        for aside in bench.document.asides
+        if aside.why in ("label", "prose", "list", "table")
+        for w in aside.words
+    ]
+    words = sorted(
+        {*own, *(w for w in loose if holds(region, w))}, key=lambda w: (round(w.baseline / 3), w.x0)
+    )
     if len(words) > MOST_WORDS:
         raise ToolError(f"The region has {len(words)} words, too many to regroup.")
     data = {"words": {n: word.text for n, word in enumerate(words)}}
@@ -61,7 +70,9 @@ def model_regrouping(finding: Finding, bench: Bench) -> Proposal:
     bundles = checked(reply, words, drafts)
     check_losses(bundles, own, finding)
     summary = f"Regrouped the words as {', '.join(bundle.key[0].text for bundle in bundles)}."
-    return Proposal(summary, [hull(words), region], bundles=bundles, replaces=[draft.id for draft in drafts])
+    return Proposal(
+        summary, [hull(words), region], bundles=bundles, replaces=[draft.id for draft in drafts]
+    )
 
 
 def checked(reply: Grouping, words: list[Word], drafts: list[Draft]) -> list[Bundle]:
@@ -70,14 +81,19 @@ def checked(reply: Grouping, words: list[Word], drafts: list[Draft]) -> list[Bun
     numbers = [n for entry in parts for part in entry for n in part]
     if not all(0 <= n < len(words) for n in numbers):
         raise ToolError("The reply uses a word from outside the region.")
-    if len(set(numbers)) < len(numbers) or any(part != sorted(part) for entry in parts for part in entry):
+    if len(set(numbers)) < len(numbers) or any(
+        part != sorted(part) for entry in parts for part in entry
+    ):
         raise ToolError("The reply repeats or reorders words.")
     if any(len(key) != 1 or not value for key, _, value, _ in parts):
         raise ToolError("The reply has an entry without one key and a value.")
     bundles = [Bundle(*([words[n] for n in part] for part in entry)) for entry in parts]
     if not {draft.key.words[0] for draft in drafts} <= {bundle.key[0] for bundle in bundles}:
         raise ToolError("The reply drops an entry.")
-    before = [[d.key.words, *(s.words if s else [] for s in (d.title, d.value, d.explanation))] for d in drafts]
+    before = [
+        [d.key.words, *(s.words if s else [] for s in (d.title, d.value, d.explanation))]
+        for d in drafts
+    ]
     if before == [[b.key, b.title, b.value, b.explanation] for b in bundles]:
         raise ToolError("The reply changes nothing, and a model's word alone approves nothing.")
     return bundles
@@ -89,8 +105,17 @@ def check_losses(bundles: list[Bundle], own: list[Word], finding: Finding) -> No
     lost = [
         word
         for word in own
-        if word not in kept and word.text not in ".:)" and not any(is_named(word.text, name) for name in LABELS)
+        if word not in kept
+        and word.text not in ".:)"
+        and not any(is_named(word.text, name) for name in LABELS)
     ]
-    tail = finding.code in (Code.UNCLEAR_BOUNDARY, Code.RUNS_ON) and lost == own[len(own) - len(lost) :]
-    if lost and not (tail and holds(finding.regions[-1], lost[0]) and lost[0].x0 < finding.regions[-1].bbox[0] + 1):
+    tail = (
+        finding.code in (Code.UNCLEAR_BOUNDARY, Code.RUNS_ON)
+        and lost == own[len(own) - len(lost) :]
+    )
+    if lost and not (
+        tail
+        and holds(finding.regions[-1], lost[0])
+        and lost[0].x0 < finding.regions[-1].bbox[0] + 1
+    ):
         raise ToolError(f"The reply leaves out “{lost[0].text}”.")

@@ -36,8 +36,12 @@ def text_against_boxes(survey: Survey) -> Iterator[Finding]:
     lifted = set(survey.set_aside(*LIFTED))
     for n, (draft, name, span) in enumerate(parts):
         inside = set(held[ends[n] : ends[n + 1]])
-        if fault := unlike_its_words(draft, name, span) or unlike_the_page(span, inside, lifted, survey):
-            yield about(draft, Code.TEXT_MISMATCH, f"Its {name} {fault}.", name, mend_with=Tool.REREAD)
+        if fault := unlike_its_words(draft, name, span) or unlike_the_page(
+            span, inside, lifted, survey
+        ):
+            yield about(
+                draft, Code.TEXT_MISMATCH, f"Its {name} {fault}.", name, mend_with=Tool.REREAD
+            )
 
 
 def unlike_its_words(draft: Draft, name: str, span: Span) -> str | None:
@@ -45,11 +49,19 @@ def unlike_its_words(draft: Draft, name: str, span: Span) -> str | None:
     text = span.text.translate(SAME)
     printed = "".join([word.text for word in span.words]).translate(SAME)
     if name == "key":
-        own, whole = (re.findall(r"^-|[^\W_]+", x.lower()) for x in (span.words[0].text.translate(SAME), text))
+        own, whole = (
+            re.findall(r"^-|[^\W_]+", x.lower()) for x in (span.words[0].text.translate(SAME), text)
+        )
         found = "".join(whole)
         fits = "".join(own) in found or found in "".join(own)
-        return None if fits and (draft.tabular or found.endswith("".join(own)[-1:]) or len(span.words) > 1) else "is not what is printed"
-    if text == printed or re.sub(r"(?<=[^\W\d])-", "", text) == re.sub(r"(?<=[^\W\d])-", "", printed):
+        return (
+            None
+            if fits and (draft.tabular or found.endswith("".join(own)[-1:]) or len(span.words) > 1)
+            else "is not what is printed"
+        )
+    if text == printed or re.sub(r"(?<=[^\W\d])-", "", text) == re.sub(
+        r"(?<=[^\W\d])-", "", printed
+    ):
         return None
     return "differs from the words that it was read from"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from refgate.ir.draft import Draft
 from refgate.ir.finding import Code, Finding, Level, Tool
-from refgate.ir.page import Doubt, Word
+from refgate.ir.page import Doubt, Why, Word
 from refgate.verifiers.survey import Survey, about, hulls
 
 FLOOD = 5  # more entries than this that suffer from one font make one question
@@ -24,14 +24,18 @@ def doubtful_codes(survey: Survey) -> Iterator[Finding]:
     for (font, name), hit in by_font.items():
         for draft, words in hit if len(hit) <= FLOOD else hit[:1]:
             message = f"“{words[0].text}” may be wrong: {words[0].doubt}."
-            code = Code.FONT_MISMATCH if words[0].doubt == Doubt.WRONG_CODE else Code.UNREADABLE_TEXT
+            code = (
+                Code.FONT_MISMATCH if words[0].doubt == Doubt.WRONG_CODE else Code.UNREADABLE_TEXT
+            )
             finding = about(draft, code, message, name, mend_with=Tool.FONT)
             if len(hit) > FLOOD:
                 finding.drafts, finding.level = [each.id for each, _ in hit], Level.REGION
                 finding.regions = [word.region for _, some in hit for word in some]
                 finding.question = f"What do these words in the font {font} say?"
             yield finding
-    headings = [w for phrase in survey.loose if phrase.why == "heading" for w in phrase.words if w.glyphs]
+    first = min(survey.pages)  # its words say what the document is
+    telling = [p.words for p in survey.loose if p.why is Why.HEADING or p.words[0].page == first]
+    headings = [word for words in telling for word in words if word.glyphs and len(word.text) > 2]
     garbled = [
         word
         for page in survey.document.pages

@@ -27,4 +27,6 @@ def unexplained_ink(survey: Survey) -> Iterator[Finding]:
             for rule in survey.pages[word.page].level if word.page in survey.pages else ():
                 over = OVERLINE[0] * size < word.baseline - rule.at < OVERLINE[1] * size
                 if over and word.x0 - 2 < rule.start and rule.end < word.x1 + 2:
-                    yield about(draft, Code.UNEXPLAINED_INK, "A bar is drawn over its value.", "value")
+                    yield about(
+                        draft, Code.UNEXPLAINED_INK, "A bar is drawn over its value.", "value"
+                    )

@@ -27,10 +27,14 @@ def second_reading(survey: Survey) -> Iterator[Finding]:
         if not span or len(span.words) > SHORT or span.lossy or not is_doubtful(span, hidden):
             continue
         x0, y0, x1, y1 = span.regions[0].bbox
-        words = survey.source.reread(Region.at(span.regions[0].page, x0 - REACH, y0, x1 + REACH, y1))
+        words = survey.source.reread(
+            Region.at(span.regions[0].page, x0 - REACH, y0, x1 + REACH, y1)
+        )
         words = [word for word in words if word.x0 < x1 and word.x1 > x0]
         ours, theirs = (letters(wording(each)) for each in (span.words, words))
-        covered = any(w.x0 < x1 and w.x1 > x0 and y0 < w.baseline < y1 for w in hidden[span.words[0].page])
+        covered = any(
+            w.x0 < x1 and w.x1 > x0 and y0 < w.baseline < y1 for w in hidden[span.words[0].page]
+        )
         if theirs and "cid" not in theirs and LCSseq.similarity(ours, theirs) < len(ours):
             if not covered or len(theirs) > len(ours):  # an annotation is not in its reading
                 message = f"A second reader has “{wording(words)}” here."
@@ -48,5 +52,10 @@ def is_doubtful(span: Span, hidden: dict[int, list[Word]]) -> bool:
     if len(span.regions) > 1 or any(word.origin is not Origin.TEXT_LAYER for word in span.words):
         return False
     x0, y0, x1, y1 = span.regions[0].bbox
-    pieced = any(b.glued and not b.script and (a.text[-1] + b.text[0]).isdigit() for a, b in pairwise(span.words))
-    return pieced or any(w.x0 < x1 and w.x1 > x0 and y0 < w.baseline < y1 for w in hidden[span.words[0].page])
+    pieced = any(
+        b.glued and not b.script and (a.text[-1] + b.text[0]).isdigit()
+        for a, b in pairwise(span.words)
+    )
+    return pieced or any(
+        w.x0 < x1 and w.x1 > x0 and y0 < w.baseline < y1 for w in hidden[span.words[0].page]
+    )

@@ -23,19 +23,28 @@ LINE = (3, 32)  # pixels: the height of one
 
 def unread_regions(survey: Survey) -> Iterator[Finding]:
     """A scan, pasted text or outlined letters, unless it is a figure inside an entry."""
-    claimed = {w for _, _, span in survey.parts if span.lossy for w in span.words if w.text == PICTURE}
+    claimed = {
+        w for _, _, span in survey.parts if span.lossy for w in span.words if w.text == PICTURE
+    }
     grids = any(series.kind is Kind.ANSWERS for series in survey.series.values())
     for page in survey.document.pages:
         pictures = [word for word in page.words if word.text == PICTURE]
         if not pictures:
             continue
         bare = len(page.words) - len(pictures) < BARE
-        outlines = [w for w in pictures if w.style.font == Shown.OUTLINES and (bare or w not in claimed)]
+        outlines = [
+            w for w in pictures if w.style.font == Shown.OUTLINES and (bare or w not in claimed)
+        ]
         suspects = [hull(pictures if bare else outlines)] if len(outlines) >= OUTLINED else []
         for word in pictures:
             size = share(word, page)
             matters = bare or (word not in claimed and (size > LARGE or grids or not survey.drafts))
-            if size > SMALL and matters and (word.style.font == Shown.IMAGE or bare) and not any(r.contains(word.region, 1) for r in suspects):
+            if (
+                size > SMALL
+                and matters
+                and (word.style.font == Shown.IMAGE or bare)
+                and not any(r.contains(word.region, 1) for r in suspects)
+            ):
                 suspects.append(word.region)
         if regions := [region for region in suspects if shows_text(region, survey.source)]:
             yield Finding(

@@ -29,7 +29,9 @@ def unsupported_words(survey: Survey) -> Iterator[Finding]:
         read = [word for word in page.words if word.origin is Origin.OCR]
         shaky = [word for word in read if word.doubt == Doubt.UNSUPPORTED and word not in claimed]
         numbers = [word for word in read if word.text[0].isdigit()]
-        if len(numbers) > NUMBERS and not any(page.number in look.on_page for look in survey.looks.values()):
+        if len(numbers) > NUMBERS and not any(
+            page.number in look.on_page for look in survey.looks.values()
+        ):
             shaky = read
         if len(shaky) > max(2, SHAKY * len(read)):
             yield Finding(

@@ -23,15 +23,28 @@ def value_conflicts(survey: Survey) -> Iterator[Finding]:
             if not agree(value.text, echo.text):
                 pages = value.regions[0].page, echo.regions[0].page
                 message = f"Page {pages[0]} says {value.text[:40]}, page {pages[1]} says {echo.text[:40]}."
-                yield about(draft, Code.VALUE_CONFLICT, message, "value", echo.regions, [value.text, echo.text])
+                yield about(
+                    draft,
+                    Code.VALUE_CONFLICT,
+                    message,
+                    "value",
+                    echo.regions,
+                    [value.text, echo.text],
+                )
         series = survey.series.get(draft.series)
         if draft.explanation and series and series.kind is Kind.ANSWERS and len(value.text) <= 4:
             said = [m[1] for each in SENTENCES for m in each.finditer(draft.explanation.text)]
-            other = [x for x in said if re.fullmatch(CHOICES, x) and not set(plain(x)) <= set(plain(value.text))]
+            other = [
+                x
+                for x in said
+                if re.fullmatch(CHOICES, x) and not set(plain(x)) <= set(plain(value.text))
+            ]
             if other and re.fullmatch(rf"{CHOICES}|[a-e]", value.text):
                 message = f"The value is {value.text}, but the explanation says {other[0]}."
                 also = draft.explanation.regions
-                yield about(draft, Code.VALUE_CONFLICT, message, "value", also, [value.text, other[0]])
+                yield about(
+                    draft, Code.VALUE_CONFLICT, message, "value", also, [value.text, other[0]]
+                )
 
 
 def plain(text: str) -> list[str]:

@@ -24,7 +24,11 @@ def against_contents(survey: Survey) -> Iterator[Finding]:
                 question=f"Is {label.key} in the document?",
             )
     have = {draft.key.text for draft in survey.drafts}
-    headings = {word.text.rstrip(".") for word in survey.set_aside(Why.HEADING)} if listed else set()
+    headings = (
+        {word.text.rstrip(".") for word in survey.set_aside(Why.HEADING)} if listed else set()
+    )
     for keys in listed.values():
         if len(have & keys.keys()) >= MOST * len(keys):
-            yield from (finding for key, finding in keys.items() if key not in have and key not in headings)
+            yield from (
+                finding for key, finding in keys.items() if key not in have and key not in headings
+            )

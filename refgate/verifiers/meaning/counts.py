@@ -11,7 +11,11 @@ from refgate.verifiers.survey import Survey, hull
 def stated_counts(survey: Survey) -> Iterator[Finding]:
     """“Questions 1–40” above answers that lack some of those numbers."""
     answers = {name for name, series in survey.series.items() if series.kind is Kind.ANSWERS}
-    keys = [(d.key.words[0].page, d.ordinal[0]) for d in survey.drafts if d.series in answers and d.ordinal]
+    keys = [
+        (d.key.words[0].page, d.ordinal[0])
+        for d in survey.drafts
+        if d.series in answers and d.ordinal
+    ]
     for phrase in survey.loose if keys else ():
         if found := pattern("counts").search(phrase.text):
             *low, high = (int(number) for number in found.groups() if number)

@@ -16,7 +16,9 @@ TYPES = {
     "a choice from 1 to 5": r"\(?[1-5]\)?(?:, ?[1-5])*",
     "an amount of money": r"[$€£¥₩] ?[\d,.]+|[\d,.]+ ?(?:원|€|円)",
 }
-DROPPED = re.compile(r"[Xx*–—-]|(?i:free|nil|none|no charge|n/a|무료|면제|all|모두 ?정답|전항 ?정답)")
+DROPPED = re.compile(
+    r"[Xx*–—-]|(?i:free|nil|none|no charge|n/a|무료|면제|all|모두 ?정답|전항 ?정답)"
+)
 
 
 def odd_values(survey: Survey) -> Iterator[Finding]:
@@ -33,13 +35,20 @@ def odd_values(survey: Survey) -> Iterator[Finding]:
         numbers = sum(text[-1].isdecimal() for _, text in valued) * (usual == "a letter")
         for n, (draft, text) in enumerate(valued):
             block = types[n] == (types[n - 1] if n else usual) or [types[n]] == types[n + 1 : n + 2]
-            written_in = (block and len(text) < 16) or (numbers >= 3 and text[-1].isdecimal())  # questions without choices
+            written_in = (block and len(text) < 16) or (
+                numbers >= 3 and text[-1].isdecimal()
+            )  # questions without choices
             if types[n] != usual and not DROPPED.fullmatch(text) and not written_in:
                 yield odd(draft, f"Its value is not {usual}, as nearly all the others are.")
         letters = Counter(text.strip("().").upper() for _, text in valued)
         for draft, text in valued if usual == "a letter" else ():
             own = text.strip("().").upper()
-            if len(own) == 1 and own > "E" and letters[own] == 1 and chr(ord(own) - 1) not in letters:
+            if (
+                len(own) == 1
+                and own > "E"
+                and letters[own] == 1
+                and chr(ord(own) - 1) not in letters
+            ):
                 yield odd(draft, f"{text} is outside the range of the other answers.")
 
 

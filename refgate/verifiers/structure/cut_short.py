@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from refgate.ir.draft import Draft, Span
 from refgate.ir.finding import Code, Finding
-from refgate.ir.page import Why, Word
+from refgate.ir.page import Doubt, Why, Word
 from refgate.verifiers.survey import Phrase, Survey, about, regroup
 
 LEADING = 1.45  # font sizes between the baselines of a paragraph, unless the part shows more
-ENDS = tuple(".!?。)]>”’\"")
+ENDS = tuple('.!?。)]>”’"')
 DANGLING = ("the", "of", "a", "an", "to", "in", "for", "with", "by", "that")
 
 
@@ -19,7 +19,9 @@ def cut_short(survey: Survey) -> Iterator[Finding]:
     for phrase in survey.loose:
         loose[phrase.words[0].page].append(phrase)
     for drafts in survey.families.values():
-        finished = sum(bool(d.value and d.value.text.endswith(ENDS)) for d in drafts) >= 0.9 * len(drafts)
+        finished = sum(bool(d.value and d.value.text.endswith(ENDS)) for d in drafts) >= 0.9 * len(
+            drafts
+        )
         for draft in drafts:
             for name, span in draft.parts():
                 if name == "key":
@@ -27,7 +29,9 @@ def cut_short(survey: Survey) -> Iterator[Finding]:
                 if rest := sequel(draft, span, loose):
                     message = f"“{rest.text[:40]}” follows its {name} and belongs to no entry."
                     also = [rest.words[0].region]
-                    yield about(draft, Code.CUT_SHORT, message, name, also, mend_with=regroup(draft))
+                    yield about(
+                        draft, Code.CUT_SHORT, message, name, also, mend_with=regroup(draft)
+                    )
                 elif not span.lossy and is_unfinished(span, finished):
                     message = f"Its {name} ends in mid-sentence."
                     yield about(draft, Code.CUT_SHORT, message, name, mend_with=regroup(draft))
@@ -46,13 +50,23 @@ def sequel(draft: Draft, span: Span, loose: dict[int, list[Phrase]]) -> Phrase |
     size = last.style.size
     tail = span.words[-40:]
     box = span.regions[-1].bbox
-    pitch = min((last.baseline - w.baseline for w in tail if last.baseline - w.baseline > size), default=0)
+    pitch = min(
+        (last.baseline - w.baseline for w in tail if last.baseline - w.baseline > size), default=0
+    )
     reach = max(LEADING * size, min(1.1 * pitch, 2.2 * size))
     faces = {word.style[:3] for word in tail}
     for phrase in loose.get(last.page, ()):
         word, end = phrase.words[0], phrase.words[-1]
+        if (
+            word.doubt == Doubt.UNSUPPORTED
+            and not any(map(str.isalnum, phrase.text))
+            and word.y0 > last.baseline
+        ):
+            continue  # dirt below a scanned line
         drop = word.baseline - last.baseline
-        if abs(drop) < size / 2 and (-1 < word.x0 - last.x1 < size or -1 < first.x0 - end.x1 < size / 2):
+        if abs(drop) < size / 2 and (
+            -1 < word.x0 - last.x1 < size or -1 < first.x0 - end.x1 < size / 2
+        ):
             return phrase
         if phrase.why is Why.HEADING or not any(w.style[:3] in faces for w in phrase.words):
             continue
@@ -71,6 +85,12 @@ def overleaf(last: Word, loose: dict[int, list[Phrase]]) -> Phrase | None:
             word = phrase.words[0]
             onward = page > last.page or word.x0 > last.x1
             alone = not n or not 0 < word.y0 - prose[n - 1].words[0].y0 < 3 * word.style.size
-            if onward and alone and word.y0 < last.y0 / 2 and word.style == last.style and not word.text[0].isupper():
+            if (
+                onward
+                and alone
+                and word.y0 < last.y0 / 2
+                and word.style == last.style
+                and not word.text[0].isupper()
+            ):
                 return phrase
     return None

@@ -19,7 +19,11 @@ def duplicate_keys(survey: Survey) -> Iterator[Finding]:
         coded = name in survey.series and survey.series[name].kind is Kind.CODES
         clashes = [twins for twins in at.values() if len(twins) > 1 and clash(twins, coded)]
         if len(clashes) > 1:  # then those that agree are no repeats either
-            clashes = [twins for twins in at.values() if len(twins) > 1 and (not coded or clash(twins, coded))]
+            clashes = [
+                twins
+                for twins in at.values()
+                if len(twins) > 1 and (not coded or clash(twins, coded))
+            ]
         if len(clashes) > FLOOD:
             yield Finding(
                 code=Code.DUPLICATE_KEY,

@@ -22,7 +22,12 @@ def bad_geometry(survey: Survey) -> Iterator[Finding]:
         for region in span.regions:
             x0, y0, x1, y1 = region.bbox
             page = survey.pages.get(region.page)
-            if not page or min(x0, y0) < -SLACK or x1 > page.width + SLACK or y1 > page.height + SLACK:
+            if (
+                not page
+                or min(x0, y0) < -SLACK
+                or x1 > page.width + SLACK
+                or y1 > page.height + SLACK
+            ):
                 yield about(draft, Code.BAD_GEOMETRY, "A box leaves the page.", name)
             elif draft.parent is None and name in ("key", "value") and not span.lossy:
                 owners.append((draft, name))

@@ -60,7 +60,9 @@ def is_led_to(draft: Draft, keys: dict[int, list[tuple[Word, Draft]]]) -> bool:
         region.bbox
         for name, span in draft.parts()
         for region in (span.regions if name != "value" else ())
-        if region.page == first.page and region.bbox[1] < first.y1 and region.bbox[0] < right + COLUMN * size
+        if region.page == first.page
+        and region.bbox[1] < first.y1
+        and region.bbox[0] < right + COLUMN * size
     ]
     own = [box for box in own if box[2] > left - COLUMN * size]
     start = max((box[1] for box in own), default=0.0)

@@ -23,12 +23,20 @@ def runs_on(survey: Survey) -> Iterator[Finding]:
         if draft.parent or name == "key":
             continue
         words = [w for w in span.words if round(w.baseline / 3) in heights] if heights else []
-        repeated = [w for w in words if len(furniture.get(place(w), ())) >= min(REPEATS, len(survey.pages) - 1 or 1)]
+        repeated = [
+            w
+            for w in words
+            if len(furniture.get(place(w), ())) >= min(REPEATS, len(survey.pages) - 1 or 1)
+        ]
         last, usual = span.words[-1], span.words[len(span.words) // 2]
         height = survey.pages[last.page].height if last.page in survey.pages else 0
         if repeated and 2 * len(repeated) > sum(w.baseline == repeated[0].baseline for w in words):
             word, what = repeated[0], "the page's header or footer"
-        elif last.style.size > LARGER * max(usual.style.size, draft.key.words[0].style.size) and last.text.isalpha() and not span.lossy:
+        elif (
+            last.style.size > LARGER * max(usual.style.size, draft.key.words[0].style.size)
+            and last.text.isalpha()
+            and not span.lossy
+        ):
             word, what = last, "a heading"
         elif (word := stray(span.words)) is not last and word.baseline > (1 - RIM) * height:
             what = "the page's footer"

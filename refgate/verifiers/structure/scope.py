@@ -25,19 +25,27 @@ def wrong_scopes(survey: Survey) -> Iterator[Finding]:
             unseen = [name for name in new[-1:] if not is_printed(name, before, draft, headings)]
             if unseen or (island and len(draft.scope) != len(before.scope if before else ()) - 1):
                 message = f"No heading before it says “{(unseen or draft.scope or ['…'])[-1]}”."
-                if after and after.scope == draft.scope and not (before and before.run == draft.run):
+                if (
+                    after
+                    and after.scope == draft.scope
+                    and not (before and before.run == draft.run)
+                ):
                     continue  # a whole run agrees
                 yield about(draft, Code.WRONG_SCOPE, message)
 
 
-def is_printed(name: str, before: Draft | None, draft: Draft, headings: dict[str, list[Word]]) -> bool:
+def is_printed(
+    name: str, before: Draft | None, draft: Draft, headings: dict[str, list[Word]]
+) -> bool:
     """Whether the heading's words stand between the entry before and this one."""
     key = draft.key.words[0]
     last = before.key.words[0] if before else None
 
     def is_between(word: Word) -> bool:
         size = word.style.size
-        early = word.page < key.page or (word.page == key.page and (word.y0 < key.y1 or word.x1 < key.x0))
+        early = word.page < key.page or (
+            word.page == key.page and (word.y0 < key.y1 or word.x1 < key.x0)
+        )
         if last is None or not early:
             return early
         beside = word.x0 > last.x1 + size or key.x0 > last.x1 + 4 * size

@@ -8,6 +8,7 @@ from refgate.ir.draft import Draft
 from refgate.ir.finding import Code, Finding, Level
 from refgate.verifiers.survey import Survey, about, regroup
 
+FLOOD = 3  # gaps in one run
 DENSE = 0.75  # the share of steps that must be to the very next key for a gap to mean anything
 
 
@@ -20,6 +21,7 @@ def broken_sequence(survey: Survey) -> Iterator[Finding]:
         dense = len(steps) - steps.count(Step.NEXT) <= max(1, (1 - DENSE) * len(steps))
         if not (series and series.counts and dense):
             continue
+        gaps: list[Finding] = []
         for (before, after), how in zip(pairwise(run), steps, strict=True):
             if how is Step.NONE and before.ordinal != after.ordinal:
                 message = f"{after.key.text} comes after {before.key.text}."
@@ -29,7 +31,13 @@ def broken_sequence(survey: Survey) -> Iterator[Finding]:
                 for number in missing_between(before.ordinal, after.ordinal)
                 if (after.series, *after.scope, (*after.ordinal[:-1], number)) not in printed
             ]:
-                yield gap(before, after, len(missing))
+                gaps.append(gap(before, after, len(missing)))
+        if len(gaps) > FLOOD:  # the source skips numbers by habit, so one look settles them all
+            gaps[0].message = f"{len(gaps)} times a number is skipped. {gaps[0].message}"
+            gaps[0].regions = [each.regions[-1] for each in gaps]
+            gaps[0].question, gaps[0].mend_with = "Is an entry missing before any of these?", None
+            del gaps[1:]
+        yield from gaps
 
 
 def gap(before: Draft, after: Draft, count: int) -> Finding:

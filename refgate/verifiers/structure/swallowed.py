@@ -18,7 +18,7 @@ def swallowed_keys(survey: Survey) -> Iterator[Finding]:
     lacking = {
         before: set(numbers)
         for run in survey.runs
-        for before, after in pairwise([*run, None])
+        for before, after in zip(run, [*run[1:], None], strict=True)
         if (numbers := wanted(before, after))
     }
     for name, drafts in survey.families.items():
@@ -26,9 +26,18 @@ def swallowed_keys(survey: Survey) -> Iterator[Finding]:
         known = {draft.key.words[0].text for draft in drafts}
         for draft in drafts:
             for part, span in draft.parts():
-                if part != "key" and (word := key_within(span, draft, look, lacking.get(draft, set()), known)):
+                if part != "key" and (
+                    word := key_within(span, draft, look, lacking.get(draft, set()), known)
+                ):
                     message = f"“{word.text}” in its {part} looks like a key of its own."
-                    yield about(draft, Code.SWALLOWED_KEY, message, None, [word.region], mend_with=regroup(draft))
+                    yield about(
+                        draft,
+                        Code.SWALLOWED_KEY,
+                        message,
+                        None,
+                        [word.region],
+                        mend_with=regroup(draft),
+                    )
                     break
 
 
@@ -40,15 +49,25 @@ def wanted(before: Draft, after: Draft | None) -> list[int]:
     return [last + 1, *[1] * (len(before.ordinal) > 1)] if isinstance(last, int) else []
 
 
-def key_within(span: Span, draft: Draft, look: KeyLook, lacking: set[int], known: set[str]) -> Word | None:
+def key_within(
+    span: Span, draft: Draft, look: KeyLook, lacking: set[int], known: set[str]
+) -> Word | None:
     """The first such word of a part."""
     key = draft.key.words[0]
     if draft.tabular:
         left = span.words[0].x0
         for word in span.words:
             apart = word.x1 < left - 1 and key.x1 < left and word.page == key.page
-            if (apart or word.page > key.page) and word.style[:3] in look.styles and look.lines_up(word):
-                if word.x0 < key.x1 and (apart or shape(word.text) in look.shapes) and not word.glued:
+            if (
+                (apart or word.page > key.page)
+                and word.style[:3] in look.styles
+                and look.lines_up(word)
+            ):
+                if (
+                    word.x0 < key.x1
+                    and (apart or shape(word.text) in look.shapes)
+                    and not word.glued
+                ):
                     return word
     if not lacking:
         return None
@@ -58,6 +77,11 @@ def key_within(span: Span, draft: Draft, look: KeyLook, lacking: set[int], known
             if numbers and int(numbers[-1]) in lacking and shape(word.text) in look.shapes:
                 alike = word.style[:3] in look.styles and (n or word is not span.words[0])
                 fresh = len(numbers) == 1 or word.text.rstrip(".:") not in known
-                if fresh and look.lines_up(word) and (alike or not n) and (not n or line[0].text[0].isupper()):
+                if (
+                    fresh
+                    and look.lines_up(word)
+                    and (alike or not n)
+                    and (not n or line[0].text[0].isupper())
+                ):
                     return word
     return None

@@ -15,7 +15,10 @@ def unaccounted_words(survey: Survey) -> Iterator[Finding]:
             for draft, _, span in survey.parts
             for region in span.regions
             if region.page == number
-            and any(region.bbox[1] - 2 * w.style.size < w.baseline < region.bbox[3] + 2 * w.style.size for w in words[:50])
+            and any(
+                region.bbox[1] - 2 * w.style.size < w.baseline < region.bbox[3] + 2 * w.style.size
+                for w in words[:50]
+            )
         ]
         yield Finding(
             code=Code.UNACCOUNTED_TEXT,

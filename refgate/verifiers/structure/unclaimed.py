@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from refgate.ingest.found import UNSURE
 from refgate.ingest.words import words as listed_words
 from refgate.ir.finding import Code, Finding, Level, Tool
 from refgate.ir.page import Why, Word
@@ -22,20 +23,37 @@ def unclaimed_keys(survey: Survey) -> Iterator[Finding]:
     """Loose words that are printed like a series' keys, or that count upward by themselves."""
     taken: set[Word] = set()
     for name in survey.families:
+        if name in survey.series and survey.series[name].strength <= UNSURE:
+            continue  # there is a question about all of it
         if strays := list(like_keys(survey, name)):
             taken.update(strays)
-            yield finding(strays, f"“{strays[0].text}” is printed like the keys of “{name}”, but is in no entry.", survey.families[name][0].tabular)
-    judged = {(r.page, round(r.bbox[3])) for s in survey.document.series if len(s.keys) >= CHAIN and not s.accepted for r in s.keys}
+            yield finding(
+                strays,
+                f"“{strays[0].text}” is printed like the keys of “{name}”, but is in no entry.",
+                survey.families[name][0].tabular,
+            )
+    judged = {
+        (r.page, round(r.bbox[3]))
+        for s in survey.document.series
+        if len(s.keys) >= CHAIN and not s.accepted
+        for r in s.keys
+    }
     by_shape: dict[tuple[str, float], list[Word]] = defaultdict(list)
     for phrase in survey.loose:
         word = key_of(phrase)
         if word and phrase.why is not Why.HEADING and word not in taken:
             if (word.page, round(word.y1)) not in judged:
-                by_shape[re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "A", word.text)), word.style.size].append(word)
+                by_shape[
+                    re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "A", word.text)), word.style.size
+                ].append(word)
     alone = {phrase.words[0] for phrase in survey.loose if len(phrase.words) == 1}
     for words in by_shape.values():
         for chain in chains(words):
-            yield finding(chain, f"{len(chain)} words from “{chain[0].text}” on count upward like keys, but are in no entry.", alone.issuperset(chain))
+            yield finding(
+                chain,
+                f"{len(chain)} words from “{chain[0].text}” on count upward like keys, but are in no entry.",
+                alone.issuperset(chain),
+            )
 
 
 def finding(words: list[Word], message: str, tabular: bool) -> Finding:
@@ -54,7 +72,11 @@ def key_of(phrase: Phrase) -> Word | None:
     """The word of a phrase that could be a key: its first, or the one after a label word."""
     first, *rest = phrase.words[:2]
     label = first.text.lower().rstrip(".")
-    word = rest[0] if rest and (label in listed_words("citing") or label in listed_words("asking")) else first
+    word = (
+        rest[0]
+        if rest and (label in listed_words("citing") or label in listed_words("asking"))
+        else first
+    )
     keylike = KEYLIKE.fullmatch(word.text) and not QUANTITY.fullmatch(word.text)
     return word if keylike and not word.script else None
 
@@ -74,9 +96,23 @@ def chains(words: list[Word]) -> Iterator[list[Word]]:
 def like_keys(survey: Survey, name: str) -> Iterator[Word]:
     """Loose words in the style, the shape and the place of a series' keys, and none of them."""
     look, drafts = survey.looks[name], survey.families[name]
-    known = {(word.text.strip("().:"), word.page + n) for d in drafts for word in d.key.words[:1] for n in (-1, 0, 1)}
+    known = {
+        (word.text.strip("().:"), word.page + n)
+        for d in drafts
+        for word in d.key.words[:1]
+        for n in (-1, 0, 1)
+    }
     tabular, first = drafts[0].tabular, drafts[0].key.words[0]
-    closed = any(w.y0 == first.y0 and w.page == first.page and w.x0 == first.x1 and w.text[0] in ")" + "." * tabular for w in survey.set_aside(Why.LABEL)) or first.text[-1] == ")"
+    closed = (
+        any(
+            w.y0 == first.y0
+            and w.page == first.page
+            and w.x0 == first.x1
+            and w.text[0] in ")" + "." * tabular
+            for w in survey.set_aside(Why.LABEL)
+        )
+        or first.text[-1] == ")"
+    )
     for phrase in survey.loose:
         if not any(phrase.words[0].page + n in look.on_page for n in (-1, 0, 1)):
             continue
@@ -86,7 +122,16 @@ def like_keys(survey: Survey, name: str) -> Iterator[Word]:
             numbered = any(map(str.isdigit, word.text)) and not YEAR.fullmatch(word.text)
             if word.text[-1] in ")" + "." * tabular and not closed:
                 continue  # an item of a list
-            alone = tabular and len(phrase.words) <= 3 and phrase.why is not Why.HEADING and word.page in look.on_page
-            if (numbered or alone) and (word.text.strip("().:"), word.page) not in known and look.lines_up(word):
+            alone = (
+                tabular
+                and len(phrase.words) <= 3
+                and phrase.why is not Why.HEADING
+                and word.page in look.on_page
+            )
+            if (
+                (numbered or alone)
+                and (word.text.strip("().:"), word.page) not in known
+                and look.lines_up(word)
+            ):
                 if phrase.why is not Why.HEADING or not tabular:
                     yield word
