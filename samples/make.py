@@ -30,7 +30,14 @@ KOREAN = [
 RULES = {
     "Chapter 1 Berths": [
         ("Allocation", ["The harbour office shall allocate each berth for one season."]),
-        ("Care of a berth", ["A holder shall:", "(a) keep the mooring lines sound; and", "(b) leave the pontoon clear."]),
+        (
+            "Care of a berth",
+            [
+                "A holder shall:",
+                "(a) keep the mooring lines sound; and",
+                "(b) leave the pontoon clear.",
+            ],
+        ),
         ("Absence", ["A holder must report an absence of more than 14 days."]),
     ],
     "Chapter 2 Conduct": [
@@ -55,7 +62,9 @@ def answer_key():
     sheet.table(50, 76, [64] + [38] * 8, [["Question", *range(1, 9)], ["Answer", *GRID]])
     for n, (answer, why) in enumerate(SOLUTIONS):
         y = 150 + 46 * n
-        sheet.text(50, y, f"{n + 1}.", bold=True).text(68, y, f"Answer: {answer}").text(68, y + 14, why)
+        sheet.text(50, y, f"{n + 1}.", bold=True).text(68, y, f"Answer: {answer}").text(
+            68, y + 14, why
+        )
     return sheet
 
 
@@ -83,7 +92,11 @@ def rulebook():
 
 
 def fee_table():
-    return Sheet(480, 280).text(50, 56, "Harbour Fees", 15, bold=True).table(50, 76, [70, 220, 80], FEES)
+    return (
+        Sheet(480, 280)
+        .text(50, 56, "Harbour Fees", 15, bold=True)
+        .table(50, 76, [70, 220, 80], FEES)
+    )
 
 
 def scanned(sheet):

@@ -82,7 +82,7 @@ def overlay(pdf: Pdf, number: int, outlines: list[Outline]) -> Image.Image:
         box = x0 - pad, y0 - pad, max(x0, x1) + pad, max(y0, y1) + pad
         pen.rectangle(box, COLOURS[kind] + "14", COLOURS[kind], 2 if kind == "finding" else 1)
         if label:
-            at = (box[2] + 3, y0) if kind == "finding" else (x0, y0 - 15)
+            at = (x0, y0 - 14 - pad)
             pen.text(at, label, COLOURS[kind], font, stroke_width=2, stroke_fill="white")
     x = 10.0
     for kind, colour in COLOURS.items():

@@ -105,7 +105,13 @@ def entry_of(draft: Draft, ratings: dict[str, Rating], identity: Identity) -> En
     parts = {
         id(span): Part(
             text=span.text,
-            regions=span.regions,
+            regions=span.regions
+            + [
+                r
+                for echo in draft.echoes
+                if name == "value" and echo.text == span.text
+                for r in echo.regions
+            ],
             confidence=ratings[name].confidence,
             origin=ratings[name].origin,
             lossy=span.lossy,

@@ -36,5 +36,5 @@ def round_time(seconds: float) -> float:
 
 def counted(count: int, noun: str) -> str:
     """'1 page', '2 pages', '3 entries'."""
-    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
     return f"{count:,} {noun if count == 1 else plural}"

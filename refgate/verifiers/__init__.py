@@ -17,7 +17,7 @@ from refgate.verifiers.meaning.counts import stated_counts
 from refgate.verifiers.meaning.odd_values import odd_values
 from refgate.verifiers.structure.cut_short import cut_short
 from refgate.verifiers.structure.duplicates import duplicate_keys
-from refgate.verifiers.structure.geometry import bad_geometry
+from refgate.verifiers.structure.geometry import bad_geometry, shared_words
 from refgate.verifiers.structure.missing import missing_parts
 from refgate.verifiers.structure.odd_keys import odd_keys
 from refgate.verifiers.structure.placement import misplaced_parts
@@ -37,6 +37,7 @@ VERIFIERS: list[Callable[[Survey], Iterator[Finding]]] = [
     missing_parts,
     odd_keys,
     bad_geometry,
+    shared_words,
     misplaced_parts,
     swallowed_keys,
     cut_short,

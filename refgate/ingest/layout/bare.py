@@ -173,14 +173,15 @@ def column_cuts(rows: list[list[Line]]) -> list[float]:
 
 
 def without_stray_headers(cuts: list[float], rows: list[list[Line]]) -> list[float]:
-    """A header that does not stand over its figures is no column of its own."""
+    """A header that does not stand over its figures is no column, nor is a figure out of line."""
     used: dict[int, set[int]] = defaultdict(set)
     for n, row in enumerate(rows):
         for run in row:
             used[bisect_right(cuts, run.x0)].add(n)
     stray = {
         n for n in range(len(cuts))
-        if {0} in (used[n], used[n + 1]) and not used[n] & used[n + 1]
+        if ({0} in (used[n], used[n + 1]) or (n and 0 in used[n] and len(used[n + 1]) < len(used[n]) / 2))
+        and not used[n] & used[n + 1]
     }  # fmt: skip
     return [cut for n, cut in enumerate(cuts) if n not in stray or n - 1 in stray]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from itertools import pairwise
 
@@ -26,6 +27,8 @@ def is_gutter(channel: Channel, rows: list[Row], page: Page, size: float) -> boo
     left = [side for row in zone if (side := [b for b in row if b.x1 <= channel.x0])]
     right = [side for row in zone if (side := [b for b in row if b.x0 >= channel.x1])]
     if not left or not right:
+        return False
+    if not side_by_side(left, right):
         return False
     top, bottom = height(zone[0][0]), height(zone[-1][0])
     across = {
@@ -58,6 +61,18 @@ def is_gutter(channel: Channel, rows: list[Row], page: Page, size: float) -> boo
         and long
         and (aligned < 0.45 or (min(prose) > 0.25 and max(prose) > 0.5 and aligned < 0.9))
     )
+
+
+def side_by_side(left: list[Row], right: list[Row]) -> bool:
+    """Whether the sides fill the same heights. Centred headings over short lines take turns."""
+    fewer, more = sorted((left, right), key=len)
+    tops = [row[0].y0 for row in more]
+    beside = sum(
+        any(other[0].y1 > row[0].y0 for other in more[max(n - 2, 0) : n])
+        for row in fewer
+        if (n := bisect_left(tops, row[0].y1))
+    )
+    return beside >= 0.25 * len(fewer)
 
 
 def prose_share(side: list[Row], size: float) -> float:

@@ -30,14 +30,14 @@ class Extents:
     def trim(self, node: Node, root: bool = True) -> None:
         """Move the ends of the node and of all below it to where their text stops."""
         marked = {each.mark.at for each in node.walk()}
-        title = True
+        title, alone = True, len(node.mark.line.text) <= node.label.stop
         for at in range(node.mark.at + 1, node.end):
             line = self._stream[at]
             if not isinstance(line, Line):
                 node.end = at
                 break
             heading = at not in marked and self._is_heading(line)
-            title = title and at <= node.mark.at + 3 and (heading or not line.opens)
+            title = title and at <= node.mark.at + 3 and ((heading and alone) or not line.opens)
             if at in marked and root and self._is_heading(line) and self._is_larger(line, node):
                 node.end = at
                 break

@@ -128,7 +128,8 @@ def weight_of(line: Line, label: Label, before: Block) -> int:
     if not label.marks and rest[1:2].islower() and not (tabbed or stressed or label.shape == "①"):
         return 0
     outdented = isinstance(before, Line) and before.x0 - line.x0 > first.style.size and tabbed
-    return (ended or outdented) + line.opens + stressed
+    heads_page = line.top and bool(label.prefix) and rest[1:2].isupper()
+    return (ended or outdented or heads_page) + line.opens + stressed
 
 
 def letters_or_romans(marks: list[Mark]) -> None:
@@ -187,7 +188,7 @@ def fit(run: Run, mark: Mark) -> tuple[int, bool]:
     )
     if last.label.ordinal == label.ordinal:
         twice = alike and aligned and mark.weight and len(run.marks) > 1
-        return (6 if is_decoy(run, mark) else 2 if twice else 0), aligned
+        return (4 if is_decoy(run, mark) and b.page - a.page <= 3 else 2 if twice else 0), aligned
     how = step(last.label.ordinal, label.ordinal)
     if how is Step.NEXT:
         if alike:

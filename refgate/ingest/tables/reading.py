@@ -260,6 +260,8 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
     if coded and (ordered or evidence.identifiers) and count >= FEW and (wordy or roles.named):
         if roles.kind is Kind.PROVISIONS:
             return SURE, "Its keys count upward beside what shall or must be done."
+        if evidence.identifiers and ordered and table.ruled:
+            return LIKELY, "Its keys are identifiers of one shape, in order."
         if roles.named or plan.headed:
             return LIKELY, "Its keys are codes, and a header names a column."
         if count >= MANY and (

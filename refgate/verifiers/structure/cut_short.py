@@ -26,8 +26,8 @@ def cut_short(survey: Survey) -> Iterator[Finding]:
             for name, span in draft.parts():
                 if name == "key":
                     continue
-                if rest := sequel(draft, span, loose):
-                    message = f"“{rest.text[:40]}” follows its {name} and belongs to no entry."
+                if rest := amid(draft, span, loose) or sequel(draft, span, loose):
+                    message = f"“{rest.text[:40]}” adjoins its {name} and belongs to no entry."
                     also = [rest.words[0].region]
                     yield about(
                         draft, Code.CUT_SHORT, message, name, also, mend_with=regroup(draft)
@@ -42,6 +42,26 @@ def is_unfinished(span: Span, sentences: bool) -> bool:
     last = span.words[-1].text
     broken = last[-1] == "-" and len(last) > 3 and (last[-2] == "_" or last[-3:-1].isalpha())
     return broken or (sentences and len(span.words) > 5 and last in DANGLING)
+
+
+def amid(draft: Draft, span: Span, loose: dict[int, list[Phrase]]) -> Phrase | None:
+    """A loose phrase that touches one of the part's words, or lies between its key and it."""
+    key, first = draft.key.words[0], span.words[0]
+    for region in span.regions:
+        x0, y0, x1, y1 = region.bbox
+        if (
+            region is span.regions[0]
+            and key.page == region.page
+            and key.x0 < x1
+            and span is draft.value
+        ):
+            y0 = min(y0, key.y0)
+        for phrase in loose.get(region.page, ()):
+            word, end = phrase.words[0], phrase.words[-1]
+            if y0 < word.baseline < y1 and word.x0 < x1 + 1 and end.x1 > x0 - 1 and not word.doubt:
+                if phrase.why is not Why.HEADING or word.baseline > first.y0:
+                    return phrase
+    return None
 
 
 def sequel(draft: Draft, span: Span, loose: dict[int, list[Phrase]]) -> Phrase | None:

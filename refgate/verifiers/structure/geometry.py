@@ -7,6 +7,7 @@ import shapely
 
 from refgate.ir.draft import Draft
 from refgate.ir.finding import Code, Finding
+from refgate.ir.page import Why, Word
 from refgate.verifiers.survey import Survey, about, regroup
 
 SLACK = 6.0  # points past the edge of the page
@@ -45,3 +46,19 @@ def bad_geometry(survey: Survey) -> Iterator[Finding]:
         if draft is not rival and not merged:
             message = f"Its {name} lies on top of {rival.key.text}."
             yield about(draft, Code.BAD_GEOMETRY, message, name, mend_with=regroup(draft))
+
+
+def shared_words(survey: Survey) -> Iterator[Finding]:
+    """A value has no word of a key, a title, a heading or another entry."""
+    owners: dict[Word, Draft | None] = dict.fromkeys(
+        survey.set_aside(Why.HEADING, Why.TABLE_HEADER)
+    )
+    roots = [(draft, name, span) for draft, name, span in survey.parts if draft.parent is None]
+    for draft, name, span in roots:
+        if name != "value":
+            owners |= dict.fromkeys(span.words, draft if name == "explanation" else None)
+    for draft, name, span in roots:
+        if name == "value" and not owners.keys().isdisjoint(span.words):
+            if word := next((w for w in span.words if owners.get(w, draft) is not draft), None):
+                message = f"“{word.text}” is in its value, and belongs elsewhere too."
+                yield about(draft, Code.BAD_GEOMETRY, message, name, mend_with=regroup(draft))

@@ -8,7 +8,7 @@ from refgate.ir.finding import Code, Finding
 from refgate.ir.page import Word
 from refgate.verifiers.survey import Survey, about, regroup
 
-COLUMN = 30  # font sizes: the width of a column
+COLUMN = 6  # font sizes: keys that start this close together are in one column
 FAR = 3  # pages between a key and its value
 
 
@@ -52,28 +52,29 @@ def is_beside(key: Word, draft: Draft, keys: list[tuple[Word, Draft]]) -> bool:
 
 
 def is_led_to(draft: Draft, keys: dict[int, list[tuple[Word, Draft]]]) -> bool:
-    """Whether reading back from the value comes to its own entry before any other key."""
+    """Whether reading back from the value comes to its own key before any other."""
     assert draft.value
-    first, (left, top, right, _) = draft.value.words[0], draft.value.regions[0].bbox
+    first, right = draft.value.words[0], draft.value.regions[0].bbox[2]
     size = first.style.size
-    own = [
-        region.bbox
-        for name, span in draft.parts()
-        for region in (span.regions if name != "value" else ())
-        if region.page == first.page
-        and region.bbox[1] < first.y1
-        and region.bbox[0] < right + COLUMN * size
-    ]
-    own = [box for box in own if box[2] > left - COLUMN * size]
-    start = max((box[1] for box in own), default=0.0)
-    left = min([left, *(box[0] for box in own)]) - 5 * size
-    right = max([right, *(box[2] for box in own)])
-    rivals = [w for w, other in keys[first.page] if other is not draft and left < w.x0 < right]
-    if any(start < w.y0 < first.y0 + size / 2 for w in rivals) and own:
-        return False
     key = draft.key.words[0]
-    if own:
-        return not draft.tabular or max(box[3] for box in own) > top - 3 * size or not rivals
-    if key.page == first.page and left < key.x0 < right:  # a key centred beside its block
-        return draft.value.lossy and not any(first.y0 < w.y1 < key.y1 for w in rivals)
-    return 0 <= first.page - key.page <= FAR and not any(w.y0 < first.y1 for w in rivals)
+    if key.page == first.page and key.x0 > first.x0 and 0 < first.y0 - key.y1 < COLUMN * size:
+        right = max(right, key.x1)  # a key that is centred above its text
+    reach = first.x1 if draft.tabular else max(right, first.x1 + COLUMN * size)
+    before = [(w, d) for w, d in keys[first.page] if w.x0 < reach and (w is d.key.words[0])]
+    edge = max((word.x0 for word, _ in before), default=0)
+    column = [(word, owner) for word, owner in before if word.x0 > edge - COLUMN * size]
+    if draft.value.lossy:  # its key may be centred beside it
+        foot = draft.value.regions[0].bbox[3] + size
+        if [owner for word, owner in column if first.y0 - size / 2 < word.y0 < foot] == [draft]:
+            return True
+    if above := [(word, owner) for word, owner in column if word.y0 < first.y0 + size / 2]:
+        word, owner = max(above, key=lambda pair: (round(pair[0].y0 / size), pair[0].x0))
+        far_left = first.x0 - word.x0 > 2 * COLUMN * size and first.y0 - word.y0 > 3 * size
+        if owner is draft or not far_left:
+            return owner is draft
+    # At the top of a column, it goes on from the last key of the column before.
+    below = [w for w, _ in keys[key.page] if abs(w.x0 - key.x0) < 3 * size and w.y0 > key.y1]
+    onward = first.page > key.page or (
+        first.x0 > key.x0 + COLUMN * size and first.y0 < key.y0 - 5 * size
+    )
+    return onward and 0 <= first.page - key.page <= FAR and not below

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from refgate.ingest.labels import missing_between
 from refgate.ir.draft import Draft, Span

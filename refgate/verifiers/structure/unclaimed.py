@@ -117,10 +117,16 @@ def like_keys(survey: Survey, name: str) -> Iterator[Word]:
         if not any(phrase.words[0].page + n in look.on_page for n in (-1, 0, 1)):
             continue
         for word in phrase.words[: 1 if tabular else 3]:
-            if word.style[:3] not in look.styles or shape(word.text) not in look.shapes:
+            if word.style[:3] not in look.styles or (
+                shape(word.text) not in look.shapes and not (tabular and word.text[0] == "(")
+            ):
                 continue
             numbered = any(map(str.isdigit, word.text)) and not YEAR.fullmatch(word.text)
-            if word.text[-1] in ")" + "." * tabular and not closed:
+            if (
+                word.text[-1] in ")" + "." * tabular
+                and not closed
+                and not any(form[-1] != "9" for form in look.shapes)
+            ):
                 continue  # an item of a list
             alone = (
                 tabular

@@ -1,0 +1,175 @@
+from samples.make import rulebook
+from tests.pages import Sheet
+from tests.results import entry, run, values
+
+DUTIES = [
+    f"The holder shall {duty}."
+    for duty in ("pay the fee", "keep a log", "show a light", "carry a chart", "call the office")
+]
+
+
+def test_hanging_keys_and_a_cross_reference_at_the_start_of_a_line():
+    sheet = Sheet()
+    for n, duty in enumerate(DUTIES):
+        sheet.text(72, 100 + 44 * n, f"2.{n + 1}").text(110, 100 + 44 * n, duty)
+    sheet.lines(
+        110,
+        113,
+        [
+            "It must also follow every step that the harbour office has set out for it from time to time in",
+            "2.4 and in the notices.",
+        ],
+    )
+    found = values(sheet)
+    assert list(found) == ["2.1", "2.2", "2.3", "2.4", "2.5"]
+    assert found["2.1"].endswith("in 2.4 and in the notices.")
+
+
+def test_run_in_keys_lose_their_label_word():
+    sheet = Sheet().lines(
+        72, 100, [f"Sec. {101 + n}. {duty}" for n, duty in enumerate(DUTIES)], pitch=24
+    )
+    assert values(sheet) == {str(101 + n): duty for n, duty in enumerate(DUTIES)}
+
+
+def test_centred_keys_are_composed_with_paragraphs_and_points():
+    sheet = Sheet()
+    for n in range(3):
+        y = 90 + 130 * n
+        sheet.text(306, y, f"Article {n + 1}", italic=True, align="centre").text(
+            306, y + 18, "Duties", bold=True, align="centre"
+        )
+        sheet.lines(
+            72,
+            y + 38,
+            ["1. The holder shall:", "(a) pay the fee;", "(b) keep a log.", f"2. {DUTIES[2]}"],
+            pitch=18,
+        )
+    result = run(sheet)
+    assert entry(result, "2(1)(b)").value.text == "keep a log."
+    assert entry(result, "2(1)(b)").parent == entry(result, "2(1)").id
+    assert (entry(result, "3").title.text, entry(result, "3(2)").value.text) == (
+        "Duties",
+        DUTIES[2],
+    )
+
+
+def test_chapters_are_scope_and_no_entries():
+    result = run(rulebook())
+    assert entry(result, "4").scope == ["Harbour Rules", "Chapter 2 Conduct"]
+    assert list(values(result)) == ["1", "2", "2(a)", "2(b)", "3", "4", "5", "6"]
+
+
+def test_korean_articles_branches_deletions_and_closing_notes():
+    lines = [
+        "제1조(목적) 이 규칙은 항구의 이용을 정한다.",
+        "제2조(신고) ① 선주는 다음을 신고하여야 한다.",
+        "1. 선박의 이름",
+        "2. 선박의 제원",
+        "가. 길이",
+        "나. 너비",
+        "② 신고는 서면으로 한다.",
+        "[전문개정 2020. 1. 1.]",
+        "제2조의2(변경) 바뀐 사항도 신고하여야 한다.",
+        "제3조 삭제",
+        "제4조(요금) 요금은 따로 정한다.",
+    ]
+    result = run(Sheet().lines(72, 100, lines, pitch=18))
+    found = values(result)
+    assert (found["제2조①(2)(나)"], found["제2조②"], found["제3조"]) == (
+        "너비",
+        "신고는 서면으로 한다.",
+        "삭제",
+    )
+    assert found["제2조"].endswith("[전문개정 2020. 1. 1.]")
+    assert entry(result, "제2조의2").title.text == "변경"
+
+
+def test_line_numbers_in_the_margin_are_set_aside():
+    sheet = Sheet()
+    for n in range(4):
+        lines = [
+            f"Sec. {n + 1}. The holder of a berth shall pay to the harbour office",
+            "the fee that is due for the season before the first day of the",
+            "month of May.",
+        ]
+        sheet.lines(120, 100 + 72 * n, lines, pitch=24)
+    for n in range(12):
+        sheet.text(100, 100 + 24 * n, str(n + 1), align="right")
+    result = run(sheet)
+    assert (
+        values(result)["3"]
+        == "The holder of a berth shall pay to the harbour office the fee that is due for the season before the first day of the month of May."
+    )
+    assert result.record.counts.words_set_aside["line_number"] == 12
+
+
+def test_a_contents_page_is_no_entry():
+    sheet = Sheet().text(72, 70, "Contents", 14, bold=True)
+    for n in range(5):
+        sheet.text(72, 100 + 16 * n, f"Rule {n + 1} Duties " + ". " * 40).text(
+            400, 100 + 16 * n, "2"
+        )
+    sheet.new_page().lines(
+        72, 100, [f"Rule {n + 1}. {duty}" for n, duty in enumerate(DUTIES)], pitch=24
+    )
+    result = run(sheet)
+    assert list(values(result).values()) == DUTIES
+    assert not result.review
+
+
+def test_a_bibliography_and_headings_give_no_entries():
+    sheet = (
+        Sheet()
+        .text(72, 70, "1 Introduction", 13, bold=True)
+        .lines(72, 90, ["Tides have been measured for long."] * 3)
+    )
+    sheet.text(72, 160, "2 Method", 13, bold=True).lines(
+        72, 180, ["We read a gauge each hour."] * 3
+    )
+    sheet.text(72, 250, "References", 13, bold=True)
+    result = run(
+        sheet.lines(72, 270, [f"[{n}] On the tides, volume {n}. {1990 + n}." for n in range(1, 13)])
+    )
+    assert (result.record.status, result.approved, result.review) == ("no_entries", [], [])
+
+
+def test_a_provision_runs_over_a_page_break_past_its_furniture():
+    sheet = Sheet()
+    for page in range(3):
+        if page:
+            sheet.new_page().text(72, 90, "before the season begins.")
+        sheet.text(72, 40, "Harbour office handbook", 8).text(306, 760, str(page + 1), 8)
+        sheet.text(72, 400, f"Rule {2 * page + 1}. {DUTIES[0]}")
+        sheet.text(
+            72,
+            700,
+            f"Rule {2 * page + 2}. The holder of a berth shall give the office a full and true account of the vessel and of its gear"
+            + "." * (page == 2),
+        )
+    second = entry(run(sheet), "2")
+    assert second.value.text.endswith("its gear before the season begins.")
+    assert [region.page for region in second.value.regions] == [1, 2]
+
+
+def test_hyphens_at_line_ends_are_mended_by_the_documents_own_spelling():
+    sheet = Sheet().lines(
+        72,
+        100,
+        [
+            "Rule 1. A well-found vessel shall be registered.",
+            "Rule 2. Each vessel shall be regis-",
+            "tered and well-",
+            "found.",
+            "Rule 3. Fees shall be paid.",
+        ],
+    )
+    assert values(sheet)["2"] == "Each vessel shall be registered and well-found."
+
+
+def test_a_key_pattern_in_a_profile_settles_an_unclear_list():
+    sheet = Sheet().lines(
+        72, 100, [f"{n}. The lamp on pier {n} is green." for n in range(1, 11)], pitch=18
+    )
+    assert [item.level for item in run(sheet).review] == ["series"]
+    assert len(run(sheet, profile={"key_pattern": r"\d+"}).approved) == 10

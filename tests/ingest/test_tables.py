@@ -1,0 +1,121 @@
+import pytest
+
+from samples.make import FEES, fee_table
+from tests.pages import Sheet
+from tests.results import codes, entry, run, values
+
+PRICES = {code: fee for code, _, fee in FEES[1:]}
+WIDTHS = [70, 220, 80]
+
+
+def test_the_fee_is_the_value_and_the_description_its_title():
+    result = run(fee_table())
+    assert values(result) == PRICES
+    assert entry(result, "B-103").title.text == "Berth for a season"
+
+
+def test_the_key_may_be_in_any_column():
+    assert (
+        values(
+            Sheet().table(72, 100, [220, 70, 80], [[name, code, fee] for code, name, fee in FEES])
+        )
+        == PRICES
+    )
+
+
+def test_a_key_at_the_start_of_a_cell_beside_a_merged_cell():
+    rows = [["Outcome"], *([f"PR.A-{n}: Lines are checked on day {n}"] for n in range(1, 6))]
+    sheet = Sheet().table(172, 100, [260], rows).table(72, 100, [100], [["Area"]])
+    sheet.rule(72, 119, 72, 214).rule(72, 214, 172, 214).text(76, 132, "Protect")
+    fourth = entry(run(sheet), "PR.A-4")
+    assert (fourth.value.text, fourth.fields["Area"].text) == (
+        "Lines are checked on day 4",
+        "Protect",
+    )
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [["MoveUp", "CellFill", "Average", "Undo"], ["0", "-3", "-6", "-7"], ["70", "12", "95", "41"]],
+)
+def test_keys_that_are_words_negative_or_in_no_order(keys):
+    rows = [["Code", "Description"], *([key, f"Does thing {n}"] for n, key in enumerate(keys))]
+    assert values(Sheet().table(72, 100, [90, 200], rows)) == {
+        key: f"Does thing {n}" for n, key in enumerate(keys)
+    }
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+@pytest.mark.parametrize("header", [True, False])
+def test_a_row_wraps_and_crosses_a_page_with_or_without_the_header(ruled, header):
+    head = [["Code", "Description"]]
+    rows = [[f"E-{n}", f"The pump number {n}\nhas stopped"] for n in range(1, 8)]
+    sheet = Sheet().table(
+        72, 600, [70, 200], [*head, *rows[:3], ["E-4", "The pump number 4"]], ruled=ruled
+    )
+    sheet.new_page().table(
+        72,
+        150,
+        [70, 200],
+        [*head * header, ["", "has stopped"], *rows[4:]],
+        ruled=ruled,
+        header=header,
+    )
+    assert values(sheet) == {f"E-{n}": f"The pump number {n} has stopped" for n in range(1, 8)}
+
+
+def test_a_key_that_prints_only_the_part_that_changed():
+    keys = ["1 (a) (i)", "(ii)", "(b)", "2 (a)", "(b) (i)", "(ii)"]
+    rows = [
+        ["Question", "Answer", "Marks"],
+        *([key, f"reading {n}", 1] for n, key in enumerate(keys)),
+    ]
+    assert list(values(Sheet().table(72, 100, [80, 200, 50], rows))) == [
+        "1(a)(i)",
+        "1(a)(ii)",
+        "1(b)",
+        "2(a)",
+        "2(b)(i)",
+        "2(b)(ii)",
+    ]
+
+
+def test_a_landscape_page():
+    assert values(Sheet(792, 612).table(72, 100, [90, 400, 100], FEES)) == PRICES
+
+
+@pytest.mark.parametrize("turn", [90, 180, 270])
+def test_a_page_shown_on_its_side_has_boxes_as_displayed(turn):
+    sheet = fee_table()
+    upright = entry(run(sheet), "B-102").value.regions[0].bbox
+    sheet.page.set_rotation(turn)
+    shown = sheet.page.rect.__class__(upright) * sheet.page.rotation_matrix
+    assert entry(run(sheet), "B-102").value.regions[0].bbox == pytest.approx(tuple(shown), abs=0.2)
+
+
+def test_two_columns_that_could_be_the_value_make_one_question_which_a_profile_answers():
+    rows = [
+        ["Code", "Summer fee", "Winter fee"],
+        *([code, fee, "$1.00"] for code, fee in PRICES.items()),
+    ]
+    sheet = Sheet().table(72, 100, [70, 90, 90], rows)
+    result = run(sheet)
+    assert not result.approved and codes(result) == {"unclear_roles"}
+    (item,) = result.review
+    assert len(item.blocks) == 6
+    assert values(run(sheet, profile={"series": [item.options[0].rule]})) == PRICES
+
+
+def test_one_key_for_things_named_differently_is_approved_twice():
+    rows = [
+        ["Code", "Name", "Description"],
+        ["0", "Success", "It worked"],
+        ["0", "Closed", "It ended"],
+        ["1", "Busy", "Try later"],
+    ]
+    assert len(run(Sheet().table(72, 100, [60, 90, 120], rows)).approved) == 3
+
+
+def test_a_table_of_measurements_is_no_reference():
+    rows = [["Year", "Mean", "Highest"], *([2000 + n, f"{n}.5", f"{n}.9"] for n in range(12))]
+    assert not run(Sheet().table(72, 100, [60] * 3, rows)).approved
