@@ -301,9 +301,8 @@ def main():
             ),
         )
     caught = sum(count for key, count in total.items() if key[2])
-    print(
-        f"caught {caught}/{total.total()} = {caught / total.total():.2%}; undamaged flagged {flagged}/{entries} = {flagged / entries:.2%}"
-    )
+    print(f"caught {caught}/{total.total()} = {caught / total.total():.2%}")
+    print(f"undamaged entries flagged {flagged}/{entries} = {flagged / entries:.2%}")
 
 
 if __name__ == "__main__":

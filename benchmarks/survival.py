@@ -104,5 +104,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         print(*corruptions(Path(scratch), arguments.corruptions))
         print(
-            f"{kills(arguments.folder, Path(scratch), arguments.kills)} of {arguments.kills} killed batches ended the same"
+            f"{kills(arguments.folder, Path(scratch), arguments.kills)} of {arguments.kills} kills did no harm"
         )

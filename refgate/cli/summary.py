@@ -42,9 +42,8 @@ def print_totals(store: Store, records: list[DocumentRecord]) -> None:
         )
     )
     folder = printable(store.folder)
-    say(
-        f"\n{counted(approved, 'entry')} approved from {counted(len(records), 'document')}: {Path(folder, 'approved.jsonl')}"
-    )
+    file = Path(folder, "approved.jsonl")
+    say(f"\n{counted(approved, 'entry')} approved from {counted(len(records), 'document')}: {file}")
     option = "" if store.folder == LIBRARY else f" --library {shlex.quote(folder)}"
     if reasons:
         why = ", ".join(

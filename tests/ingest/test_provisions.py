@@ -99,7 +99,8 @@ def test_line_numbers_in_the_margin_are_set_aside():
     result = run(sheet)
     assert (
         values(result)["3"]
-        == "The holder of a berth shall pay to the harbour office the fee that is due for the season before the first day of the month of May."
+        == "The holder of a berth shall pay to the harbour office the fee that is due "
+        "for the season before the first day of the month of May."
     )
     assert result.record.counts.words_set_aside["line_number"] == 12
 
@@ -144,8 +145,8 @@ def test_a_provision_runs_over_a_page_break_past_its_furniture():
         sheet.text(
             72,
             700,
-            f"Rule {2 * page + 2}. The holder of a berth shall give the office a full and true account of the vessel and of its gear"
-            + "." * (page == 2),
+            f"Rule {2 * page + 2}. The holder of a berth shall give the office "
+            "a full and true account of the vessel and of its gear" + "." * (page == 2),
         )
     second = entry(run(sheet), "2")
     assert second.value.text.endswith("its gear before the season begins.")

@@ -153,7 +153,8 @@ def swapped_map(sheet, pairs=b"<0016> <0031>"):
     font = sheet.page.insert_font("own", fontbuffer=pymupdf.Font("tiro").buffer)
     sheet.page.insert_text((X, Y), "$58", fontname="own", fontsize=10)
     table = int(sheet.document.xref_get_key(font, "ToUnicode")[1].split()[0])
-    head = b"/CIDInit /ProcSet findresource begin 12 dict begin begincmap 1 begincodespacerange <0000> <FFFF> endcodespacerange "
+    head = b"/CIDInit /ProcSet findresource begin 12 dict begin begincmap "
+    head += b"1 begincodespacerange <0000> <FFFF> endcodespacerange "
     sheet.document.update_stream(
         table,
         head

@@ -79,8 +79,8 @@ def test_no_worker_outlives_its_batch(many, tmp_path, stop):
     with subprocess.Popen(
         call,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:  # noqa: PLW1509
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+    ) as process:
         while len(workers := psutil.Process(process.pid).children()) < 2:
             assert process.poll() is None
             time.sleep(0.02)
@@ -123,7 +123,7 @@ def test_a_newer_format_is_refused_and_an_older_one_migrates_whole_or_not_at_all
             Store(library)
         store.MIGRATIONS[-1] = "ALTER TABLE documents ADD COLUMN note TEXT"
         assert records(Store(library)) == before
-    with pytest.raises(RefgateError, match="has format 2.*Upgrade"):
+    with pytest.raises(RefgateError, match=r"has format 2.*Upgrade"):
         Store(library)
     with closing(sqlite3.connect(library / "library.sqlite")) as sql:
         assert sql.execute("PRAGMA user_version").fetchone() == (2,)

@@ -24,7 +24,13 @@ DOT_GAP = 1.1  # the dots of a leader are no further apart
 
 DOTS = {".": 1.0, "·": 1.0, "‧": 1.0, "․": 1.0, "・": 1.0, "…": 1.4, "‥": 1.0, "⋯": 1.4}
 LEADER = 5  # dots; fewer are an ellipsis, unless the page is full of such
-ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", strict=True))  # fmt: skip
+ACCENTS = dict(
+    zip(
+        "`´ˆ˜¯˘˙¨˚˝ˇ¸",
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        strict=True,
+    )
+)
 TALL_PIECES = re.compile("[\u239b-\u23b3⌠⌡]")
 
 
