@@ -23,6 +23,7 @@ COUNTED = re.compile(
 )
 CIRCLED = re.compile("[①-⑳㉑-㉟㊱-㊿⑴-⒇➀-➉❶-❿]")
 PLAIN = re.compile(
+    r"(?:\[ ?\] |[☐□■◆◇▶►] ?)?"  # a box to tick, or an ornament
     r"(?P<outer>[\[【<])?"
     r"(?P<prefix>(?:[^\W\d_a-z][^\W\d_]{0,14}\.? ){1,2}?(?:No\. )?|§§? ?|# ?|Q\.? ?(?=\d)|[問문](?=\d)"
     r"|(?:Art|Sec|No)\.(?=\d))??"
@@ -60,7 +61,7 @@ class Label:
     def form(self) -> tuple[str, str, str]:
         """What keys of one family share. After a label word, 53.1 is one of 52, 53 and 54."""
         if self.word in words("citing") or self.word in words("asking"):
-            return self.prefix, self.shape[0].replace("i", "9"), ""
+            return self.prefix, self.shape[0].replace("i", "9").replace("I", "9"), ""
         return self.prefix, self.shape, "" if self.is_compound else self.marks
 
     @property

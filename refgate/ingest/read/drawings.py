@@ -14,6 +14,7 @@ THIN = 3.1  # points: a filled rectangle no thicker than this is a rule
 STRAIGHT = 0.6  # points: how far the ends of a level or upright line may differ
 SPECK = 0.9  # points: what is smaller in both directions is dirt, or the corner of a border
 CORNER = 16.0  # points: a curve within this size, between straight sides, rounds a frame
+TINT = 0xB8  # a shape this light in every channel is a background
 WHITE = 0xFFFFFF
 
 
@@ -118,7 +119,7 @@ def add_filled(path: dict[str, Any], found: Drawings) -> None:
             add_sides(items, found)
     else:
         found.grounds.append((*whole, color, path["seqno"]))
-        if color != WHITE and max(x1 - x0, y1 - y0) > SPECK:
+        if min(color.to_bytes(3)) < TINT and max(x1 - x0, y1 - y0) > SPECK:
             found.solids.append(whole)
         return
     for x0, y0, x1, y1 in boxes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from string import ascii_lowercase
 
 from refgate.ingest.found import UNSURE, Found, box_of, draft_id
@@ -78,9 +79,27 @@ def drafts_of(reading: Reading, series: Series, found: Found) -> dict[Table, lis
             found.doubt(draft, None, record.doubt, lines_of(record))
         drafts.append(draft)
         made[record.sheet.table].append(draft)
+    if reading.roles.forms:
+        made = {table: by_form(each, reading, found) for table, each in made.items()}
+        drafts = [draft for each in made.values() for draft in each]
     if drafts:
         ask(reading, series, drafts, found)
     return made
+
+
+def by_form(drafts: list[Draft], reading: Reading, found: Found) -> list[Draft]:
+    """An answer printed once for each form of a test is one entry for each."""
+    names = [column_name(reading, column) for column in reading.roles.forms]
+    entries = []
+    for n, (column, name) in enumerate(zip(reading.roles.forms, names, strict=True)):
+        runs = {run: found.new_run() for run in dict.fromkeys(draft.run for draft in drafts) if run}
+        for draft in drafts:
+            entry = replace(draft, id=draft.id + "+" * n, run=runs.get(draft.run, 0), key=replace(draft.key))
+            entry.value = draft.fields.get(name) if n else draft.value
+            entry.fields = {each: span for each, span in draft.fields.items() if each not in names}
+            entry.scope = [*draft.scope, reading.names[column][-1]]
+            entries.append(entry)
+    return entries
 
 
 def is_padding(record: Record, records: list[Record]) -> bool:

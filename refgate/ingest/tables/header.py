@@ -55,7 +55,7 @@ def is_known(text: str) -> bool:
 def sheet_of(table: Table, before: Sheet | None) -> Sheet:
     """Peel rows off the top while they read as a header."""
     head: list[Cell] = []
-    body = table.cells
+    banner, body = above_header(table)
     repeated = {squeezed(name) for names in before.names for name in names} if before else set()
     for _ in range(DEEPEST):
         row, rest = first_row(body, table)
@@ -66,7 +66,23 @@ def sheet_of(table: Table, before: Sheet | None) -> Sheet:
         [name for cell in head if cell.first <= n <= cell.last and (name := name_of(cell))]
         for n in range(len(table.columns))
     ]
-    return Sheet(table, head, body, names)
+    return Sheet(table, banner + head, body, names)
+
+
+def above_header(table: Table) -> tuple[list[Cell], list[Cell]]:
+    """Titles and logos that share a table's frame, if a plain header follows them; and the rest."""
+    banner: list[Cell] = []
+    rest = table.cells
+    for _ in range(DEEPEST):
+        row, below = first_row(rest, table)
+        texts = [name_of(cell) for cell in row if cell.lines]
+        if sum(map(is_known, texts)) >= max(2, 0.6 * len(texts)):
+            grouping = all(len(cell.lines) < 3 and not any(x.lossy for x in cell.lines) for cell in banner)
+            return ([], table.cells) if grouping else (banner, rest)
+        if not below or (texts and NUMERIC.fullmatch(texts[0])):
+            break
+        banner, rest = banner + row, below
+    return [], table.cells
 
 
 def first_row(cells: list[Cell], table: Table) -> tuple[list[Cell], list[Cell]]:

@@ -136,7 +136,7 @@ class Dealer:
         self, line: Line, cell: Cell, beside: list[Line], last: Record | None, sheet: Sheet
     ) -> Key | None:
         """The key that the line opens, if it is not the rest of the one above."""
-        if last and is_wrapped(last, line):
+        if (last and is_wrapped(last, line)) or not any(map(str.isalnum, line.text)):
             return None
         if self.keyed is Keyed.PARTS:
             return self.parts.key_in(line)

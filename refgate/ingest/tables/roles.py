@@ -27,6 +27,7 @@ class Roles:
     title: int | None = None
     explanation: int | None = None
     rivals: list[int] = field(default_factory=list)
+    forms: list[int] = field(default_factory=list)  # each holds the answers to one form of a test
     named: bool = False  # a header says what the value is
 
 
@@ -77,6 +78,12 @@ def roles_of(
         rivals = by_content([n for n in full if n not in known] or full, texts)
     roles = Roles(Kind.CODES, rivals[0], rivals=rivals if len(rivals) > 1 else [], named=bool(role))
     value = rivals[0]
+    titles = {" ".join(names[n]) for n in rivals if names[n]}
+    if asked and len(titles) == len(rivals) > 1 and all(share(n, ANSWER) >= 0.8 for n in rivals):
+        revised = any(mentions(title, "revision_headers") for title in titles)
+        numeric = sum(texts[n][0].isdigit() for n in rivals)
+        if not revised and numeric in (0, len(rivals)) and (not numeric or len({re.sub(r"\b\w\b|\d+", "", t) for t in titles}) == 1):
+            return Roles(Kind.ANSWERS, value, forms=rivals, named=True)
     normative = sum(bool(pattern("normative").search(text)) for text in texts[value])
     if role == "answer" or (not role and share(value, ANSWER) >= 0.6 and not names[value]):
         roles.kind = Kind.ANSWERS
@@ -133,5 +140,5 @@ def overridden(roles: Roles, rule: SeriesRule, names: dict[int, list[str]]) -> R
                     setattr(roles, other, None)
             setattr(roles, role, column)
             if role == "value":
-                roles.rivals, roles.named = [], True
+                roles.rivals, roles.forms, roles.named = [], [], True
     return roles

@@ -35,7 +35,7 @@ def odd_values(survey: Survey) -> Iterator[Finding]:
         numbers = sum(text[-1].isdecimal() for _, text in valued) * (usual == "a letter")
         for n, (draft, text) in enumerate(valued):
             block = types[n] == (types[n - 1] if n else usual) or [types[n]] == types[n + 1 : n + 2]
-            written_in = (block and len(text) < 16) or (
+            written_in = (block and len(text) < 16 and any(map(str.isdigit, text))) or (
                 numbers >= 3 and text[-1].isdecimal()
             )  # questions without choices
             if types[n] != usual and not DROPPED.fullmatch(text) and not written_in:

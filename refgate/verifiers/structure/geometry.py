@@ -41,8 +41,8 @@ def bad_geometry(survey: Survey) -> Iterator[Finding]:
     common = shapely.area(shapely.intersection(shapes[ones], shapes[others]))
     heavy = common > SHARED * np.minimum(shapely.area(shapes[ones]), shapely.area(shapes[others]))
     for one, other in zip(ones[heavy].tolist(), others[heavy].tolist(), strict=True):
-        (draft, name), (rival, _) = owners[one], owners[other]
-        merged = draft.tabular and boxes[one] == boxes[other] and name == "value"
+        (draft, name), (rival, other_name) = owners[one], owners[other]
+        merged = draft.tabular and boxes[one] == boxes[other] and name == other_name
         if draft is not rival and not merged:
             message = f"Its {name} lies on top of {rival.key.text}."
             yield about(draft, Code.BAD_GEOMETRY, message, name, mend_with=regroup(draft))

@@ -40,6 +40,8 @@ def is_printed(
     """Whether most of the heading stands between the entry before and this one."""
     key = draft.key.words[0]
     last = before.key.words[0] if before else None
+    if last and draft.tabular and last.page == key.page and last.y0 > key.y0:
+        last = None  # the next column of a table has its heading at the top
 
     def is_between(word: Word) -> bool:
         size = key.style.size

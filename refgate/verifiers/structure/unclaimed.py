@@ -70,7 +70,7 @@ def finding(words: list[Word], message: str, tabular: bool) -> Finding:
 
 def key_of(phrase: Phrase) -> Word | None:
     """The word of a phrase that could be a key: its first, or the one after a label word."""
-    first, *rest = phrase.words[:2]
+    first, *rest = [w for w in phrase.words[:4] if any(map(str.isalnum, w.text)) or w.text == "§"] or phrase.words
     label = first.text.lower().rstrip(".")
     word = (
         rest[0]
