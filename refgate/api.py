@@ -3,33 +3,100 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from refgate.ir.errors import RefgateError
+from refgate.decide.grading import Given, Grading, Input, Match, Verdict
+from refgate.decide.inputs import read_input
+from refgate.decide.match import match
+from refgate.decide.records import Grader
+from refgate.ir.entry import Entry
+from refgate.ir.errors import RefgateError, cause_of
 from refgate.ir.profile import Profile, read_profile
+from refgate.ir.record import DocumentRecord
 from refgate.ir.result import Result
+from refgate.library.documents import records
+from refgate.library.editions import Change, diff
+from refgate.library.files import printable
+from refgate.library.lookup import Index, Lookup
+from refgate.library.search import search
+from refgate.library.store import Store
+from refgate.loop.options import Options
 
 __all__ = ["Library", "RefgateError", "ingest_document"]
 
+AnyPath = str | os.PathLike[str]
+
 
 def ingest_document(
-    path: str | os.PathLike[str],
+    path: AnyPath,
     *,
-    profile: str | os.PathLike[str] | None = None,
+    profile: AnyPath | None = None,
     pages: Iterable[int] | None = None,
     repair: bool = True,
     password: str | None = None,
 ) -> Result:
     """Run one file and write nothing. A file that is no readable PDF gives the status `failed`."""
-    from refgate.library.files import printable
-    from refgate.loop.options import Options
     from refgate.loop.run import run_document
 
     overrides = read_profile(Path(profile)) if profile else Profile()
     options = Options(overrides, None if pages is None else list(pages), repair, password)
-    return run_document(Path(path).read_bytes(), printable(Path(path)), options)
+    return run_document(_bytes_of(path), printable(Path(path)), options)
 
 
 class Library:
-    pass
+    """A library on disk. It may be used from several threads, and during an ingest."""
+
+    def __init__(self, folder: AnyPath = "library") -> None:
+        self._index = Index(Store(Path(folder)))
+
+    @property
+    def revision(self) -> int:
+        """It grows with every change to the published data."""
+        return self._index.store.revision
+
+    def documents(self) -> list[DocumentRecord]:
+        """The current documents."""
+        return records(self._index.store)
+
+    def entries(self, *, document: str | None = None, series: str | None = None) -> list[Entry]:
+        """The approved entries, in reading order."""
+        return self._index.entries(document, series)
+
+    def lookup(self, key: str, *, document: str | None = None, series: str | None = None, scope: Sequence[str] = ()) -> Lookup:
+        """The entry with this key, or why there is not exactly one."""
+        return self._index.lookup(key, document, series, _headings(scope))
+
+    def search(self, text: str, *, document: str | None = None, limit: int = 20) -> list[Entry]:
+        """The approved entries that hold every word."""
+        return search(self._index.store, text, document, limit)
+
+    def diff(self, old: str, new: str) -> list[Change]:
+        """What changed from one document to another."""
+        return diff(self._index.store, old, new)
+
+    def decide(self, key: str, answer: str, *, document: str, series: str | None = None, scope: Sequence[str] = ()) -> Verdict:
+        """Judge one answer."""
+        given = Input(kind="answer", name="one answer", answers=[Given(key=key, text=answer)])
+        return Grader(self._index).grade(given, document, series, _headings(scope)).results[0]
+
+    def match(self, path: AnyPath, *, document: str | None = None, series: str | None = None, scope: Sequence[str] = ()) -> Match:
+        """Which reference a file of answers belongs to."""
+        given = read_input(printable(Path(path)), _bytes_of(path))
+        return match(self._index.store, given, document, series, _headings(scope))
+
+    def grade(self, path: AnyPath, *, document: str | None = None, series: str | None = None, scope: Sequence[str] = ()) -> Grading:
+        """Judge every answer in a file: a typed list, a CSV or XLSX, or a sheet."""
+        given = read_input(printable(Path(path)), _bytes_of(path))
+        return Grader(self._index).grade(given, document, series, _headings(scope))
+
+
+def _headings(scope: Sequence[str]) -> Sequence[str]:
+    return [scope] if isinstance(scope, str) else scope
+
+
+def _bytes_of(path: AnyPath) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise RefgateError(f"{printable(Path(path))} cannot be read: {cause_of(error)}") from error

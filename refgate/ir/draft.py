@@ -75,6 +75,7 @@ class Series:
     keys: list[Region]
     strength: float = 1.0  # of the evidence that its keys are entries, in a few fixed steps
     counts: bool = True  # its keys go up one by one, so a gap means something
+    explained: bool = True  # if it is rejected: as something else, not for want of evidence
     inferred: str = ""  # its name before any profile
 
 

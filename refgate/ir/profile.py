@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -24,6 +25,7 @@ class SeriesRule(BaseModel):
     value_column: Column | None = Field(default=None, description="The column of the value.")
     explanation_column: Column | None = Field(default=None, description="That of the explanation.")
     title_column: Column | None = Field(default=None, description="That of the title.")
+    choices: Literal["all", "any"] | None = Field(default=None, description="What an answer such as “b, e” needs.")
 
     @field_validator("key_column", "value_column", "explanation_column", "title_column")
     @classmethod

@@ -60,4 +60,6 @@ CREATE TABLE rereadings (document_id TEXT PRIMARY KEY);
 
 CREATE TABLE batches (number INTEGER PRIMARY KEY, started TEXT NOT NULL, ended TEXT, files TEXT NOT NULL);
 CREATE TABLE uploads (id TEXT PRIMARY KEY, name TEXT NOT NULL, sha256 TEXT NOT NULL, done INTEGER NOT NULL);
-CREATE TABLE gradings (id TEXT PRIMARY KEY, made TEXT NOT NULL, line TEXT NOT NULL);
+CREATE TABLE gradings (id TEXT PRIMARY KEY, made TEXT NOT NULL, rules INTEGER NOT NULL, line TEXT NOT NULL);
+CREATE INDEX gradings_with_rules ON gradings (rules);
+CREATE TABLE samples (id TEXT PRIMARY KEY);  -- entries drawn for spot checks

@@ -95,7 +95,7 @@ class Reviewer:
         publish(self.store)
         return decision
 
-    def correct(self, entry_id: str, answer: Answer, sampled: bool = False) -> Decision:
+    def correct(self, entry_id: str, answer: Answer) -> Decision:
         """Confirm, correct or reject an approved entry."""
         with self.store.transaction():
             entry = self.entry(entry_id)

@@ -109,3 +109,9 @@ def test_an_answer_for_each_form_is_one_entry_for_each():
 
 def test_a_box_to_tick_may_stand_before_a_key():
     assert values(titled().lines(72, 100, [f"[ ] {key}. {answer}" for key, answer in LETTERS.items()])) == LETTERS
+
+
+def test_a_caption_over_columns_without_names_is_their_scope():
+    sheet = titled().table(72, 100, [160], [["Form K"]]).table(72, 119, [40] * 4, down(LETTERS), header=False)
+    result = run(sheet)
+    assert (values(result), entry(result, "7").scope[-1]) == (LETTERS, "Form K")

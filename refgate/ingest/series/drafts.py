@@ -104,7 +104,9 @@ class Drafter:
         forms = Counter(firsts[run].label.shape for run in lists)
         lists = [run for run in lists if forms[firsts[run].label.shape] == 1]  # else not citable
         if self.series.kind is Kind.ANSWERS:
-            lists = [run for run in lists if firsts[run].label.shape in ("a", "i")]
+            lasts = {child.run: child.label.ordinal for child in children}
+            whole = [run for run in lists if lasts[run] == (sizes[run],)]  # none stands in mid-line
+            lists = [run for run in whole if firsts[run].label.shape in ("a", "i")]
         return [
             child for child in children if child.run in lists[:1] and body_of(child, self.stream)
         ]

@@ -79,7 +79,9 @@ def ends(
     resumes = following < len(others)
     rank = prominence(mark, node.mark)
     if resumes and others[following] > places[run][-1]:  # the whole run fits inside the node
-        return rank > 1
+        return rank > 1 and not (mine.word == "section" and len(run.marks) > 1)
+    if (node.run.family, run.family) in above and rank > 0:
+        return False
     if rank:
         return rank > 0
     if resumes:  # they interleave, so the one with fewer marks groups the other

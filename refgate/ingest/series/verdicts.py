@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from refgate.ingest.found import LIKELY, SURE, UNSURE
+from refgate.ingest.labels import Step, step
 from refgate.ingest.layout.blocks import Line
 from refgate.ingest.series.parts import Labels, in_sentence, is_choice, is_question, take_choice
 from refgate.ingest.series.tree import Node
@@ -150,7 +151,8 @@ def provisions(case: Case, labels: Labels, brief: float) -> Verdict | None:
         return Verdict(Kind.PROVISIONS, SURE, "Its entries say what shall or must be done.")
     if weighty and count >= 5 and case.rate(lambda x: any(map(labels.opens, x[1:]))) >= MOST:
         return Verdict(Kind.PROVISIONS, SURE, "Most entries have a statement and a commentary.")
-    if label.is_identifier and count >= 5 and not label.prefix:
+    exact = sum(step(a.label.ordinal, b.label.ordinal) is Step.NEXT for a, b in pairwise(case.nodes))
+    if label.is_identifier and count >= 5 and not label.prefix and exact >= SOME * count:
         if case.share >= DOMINANT or (brief < 0.8 and count >= MANY):
             kind = Kind.CODES if brief >= MOST else Kind.PROVISIONS
             return Verdict(kind, LIKELY, "Its keys are identifiers of one shape, in order.")

@@ -9,7 +9,7 @@ from refgate.ingest.found import UNSURE, Found, box_of, draft_id
 from refgate.ingest.labels import Step, step
 from refgate.ingest.layout.blocks import Line, Table
 from refgate.ingest.tables.keys import Keyed
-from refgate.ingest.tables.reading import Reading, name_for
+from refgate.ingest.tables.reading import UNEXPLAINED, Reading, name_for
 from refgate.ingest.tables.records import Record
 from refgate.ir.draft import Draft, Kind, Series, Span
 from refgate.ir.finding import Code, Finding, Level, Option, Tool
@@ -32,6 +32,7 @@ def add_series(reading: Reading, found: Found) -> Series:
     name = found.name(wanted)
     series = found.add_series(name, reading.roles.kind, reading.strength, reading.why, keys)
     evidence = reading.plan.evidence
+    series.explained = series.why != UNEXPLAINED
     series.counts = series.kind is not Kind.CODES or (
         evidence.exact >= 0.8 and (1 - evidence.exact) * evidence.count < 2.5
     )

@@ -66,6 +66,8 @@ def sheet_of(table: Table, before: Sheet | None) -> Sheet:
         [name for cell in head if cell.first <= n <= cell.last and (name := name_of(cell))]
         for n in range(len(table.columns))
     ]
+    if head and all(cell.first < cell.last for cell in head):  # they group columns, and name none
+        names = [[*each, ""] for each in names]
     return Sheet(table, banner + head, body, names)
 
 

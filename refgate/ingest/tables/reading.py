@@ -19,6 +19,7 @@ from refgate.ingest.words import mentions
 from refgate.ir.draft import Kind
 
 NEARBY = 4  # lines between two sheets of one table
+UNEXPLAINED = "No column is clearly a key beside a value."
 FEW, MANY = 3, 8  # records
 
 
@@ -86,7 +87,7 @@ def kinds_of(
                 for names, old in zip(sheet.names, last.names, strict=True)
             ]
             sheet.names = [
-                new + old[-1:] if sheet.head else new
+                new[:-1] + old[-1:] if sheet.head and old else new
                 for new, old in zip(sheet.names, last.names, strict=True)
             ]
         else:
@@ -101,7 +102,7 @@ def kinds_of(
 
 def is_brief(table: Table) -> bool:
     """Whether it is a ruled table of very short cells, as grids are."""
-    return table.ruled and all(len(cell.text) <= 8 for cell in table.cells)
+    return table.ruled and all(len(cell.text) <= 8 for cell in table.cells if cell.first == cell.last)
 
 
 def is_set_like(table: Table, other: Table) -> bool:
@@ -160,12 +161,13 @@ def read(sheets: list[Sheet], adjoining: set[Sheet], plan: Plan) -> Reading | No
 def own_names(sheet: Sheet, column: int, group: range) -> list[str]:
     """A column's headers, without those that stand over its whole group."""
     names = sheet.names[column]
-    return [n for n in names[:-1] if not all(n in sheet.names[c] for c in group)] + names[-1:]
+    own = [n for n in names[:-1] if not all(n in sheet.names[c] for c in group)]
+    return [name for name in own + names[-1:] if name]
 
 
 def name_for(reading: Reading) -> str:
     """What the series is called, which does not depend on the roles of its columns."""
-    leaves = [names[-1] for names in reading.names.values() if names]
+    leaves = [names[-1] for names in reading.names.values() if any(names[-1:])]
     if any(mentions(leaf, "answer_labels") for leaf in leaves[1:]) or (
         len(reading.plan.keys) > 1 and not leaves
     ):
@@ -216,7 +218,7 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
     """How sure it is that the table is a reference, and why. No reason: it is running text."""
     plan, roles, count = reading.plan, reading.roles, len(reading.records)
     evidence, table = plan.evidence, reading.sheets[0].table
-    leaves = [names[-1] for names in reading.names.values() if names]
+    leaves = [names[-1] for names in reading.names.values() if any(names[-1:])]
     brief = sum(len(text) <= 12 for text in values) >= 0.8 * len(values)
     wordy = sum(bool(re.search(r"[^\W\d]{3}|[가-힣]", text)) for text in values) >= 0.6 * len(
         values
@@ -279,7 +281,7 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
                 UNSURE,
                 "One column could hold keys, but nothing shows that the table is a reference.",
             )
-    return 0, "No column is clearly a key beside a value." if ordered and count >= FEW else ""
+    return 0, UNEXPLAINED if ordered and count >= FEW else ""
 
 
 def is_contents(reading: Reading) -> bool:

@@ -35,7 +35,7 @@ def unclaimed_keys(survey: Survey) -> Iterator[Finding]:
     judged = {
         (r.page, round(r.bbox[3]))
         for s in survey.document.series
-        if len(s.keys) >= CHAIN and not s.accepted
+        if len(s.keys) >= CHAIN and not s.accepted and s.explained
         for r in s.keys
     }
     by_shape: dict[tuple[str, float], list[Word]] = defaultdict(list)
@@ -48,7 +48,8 @@ def unclaimed_keys(survey: Survey) -> Iterator[Finding]:
                 ].append(word)
     alone = {phrase.words[0] for phrase in survey.loose if len(phrase.words) == 1}
     for words in by_shape.values():
-        for chain in chains(words):
+        columns = sorted(alone.intersection(words), key=lambda w: (w.page, round((w.x0 + w.x1) / w.style.size / 4), w.y0))
+        for chain in list(chains(words)) or chains(columns):
             yield finding(
                 chain,
                 f"{len(chain)} words from “{chain[0].text}” on count upward like keys, but are in no entry.",

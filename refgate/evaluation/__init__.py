@@ -1,0 +1,1 @@
+"""What people have decided becomes fixtures, on which the pipeline is run afresh."""

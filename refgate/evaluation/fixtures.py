@@ -1,0 +1,105 @@
+"""Fixtures: a source, and what people have said that it holds."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from refgate.decide.records import Case
+from refgate.ir.entry import Entry
+from refgate.ir.errors import RefgateError, cause_of
+from refgate.ir.region import Region
+from refgate.library import documents
+from refgate.library.decision import parts_of, standing
+from refgate.library.store import Store
+
+
+class Expected(BaseModel):
+    """One entry as a person left it. Without texts, the key at this place is no entry."""
+
+    place: Region
+    scope: list[str] = []
+    texts: dict[str, str] = {}
+
+
+class Fixture(BaseModel):
+    """One document's expectations, and what it cost people to settle them."""
+
+    document: str
+    document_id: str
+    pages: list[int] | None = None
+    expected: list[Expected] = []
+    entries: int = 0
+    questions: int = 0
+    reviewer_seconds: float = 0
+    corrected_explanations: int = 0
+    spot_checks: int = 0
+    spot_checks_wrong: int = 0
+
+
+class Fixtures(BaseModel):
+    """All that can be replayed."""
+
+    format: int = 1
+    documents: list[Fixture] = []
+    gradings: list[Case] = []
+
+
+def expectation(entry: Entry) -> Expected:
+    """An approved entry as an expectation."""
+    texts = {name: part.text for name, part in parts_of(entry).items()}
+    return Expected(place=entry.key.regions[0], scope=entry.scope, texts=texts)
+
+
+def of_library(store: Store) -> Fixtures:
+    """Every document with a decision or a second reading, and every grading that was changed."""
+    with store.transaction("DEFERRED"):
+        cases = [Case.model_validate_json(line) for line in store.column("SELECT line FROM gradings WHERE line ->> '$.history' != '[]'")]
+        graded = {target.document_id for case in cases if case.grading for target in case.grading.match.candidates}
+        query = "SELECT id FROM documents WHERE status != 'failed' ORDER BY name, id"
+        fixtures = [of_document(store, each) for each in store.column(query)]
+    return Fixtures(documents=[f for f in fixtures if f.expected or f.document_id in graded], gradings=cases)
+
+
+def of_document(store: Store, document_id: str) -> Fixture:
+    """What people have said about one document."""
+    record, decisions = documents.find(store, document_id), standing(documents.history(store, document_id))
+    reread = store.one("SELECT 1 FROM rereadings WHERE document_id = ?", document_id) or any(d.rule for d in decisions)
+    lines = store.column("SELECT line FROM entries WHERE document_id = ? AND approved ORDER BY position", document_id) if reread or decisions else []
+    approved = [Entry.model_validate_json(line) for line in lines]
+    ids = {entry.id for entry in approved}
+    refused = [e for d in decisions if d.action == "reject" or (d.rule and d.rule.accept is False) for e in d.entries if e.id not in ids]
+    checks = [decision for decision in decisions if decision.sampled]
+    return Fixture(
+        document=record.document,
+        document_id=document_id,
+        pages=documents.recipe_of(store, document_id).pages,
+        expected=[expectation(e) for e in approved if reread or e.approved_by == "human"] + [Expected(place=e.key.regions[0]) for e in refused],
+        entries=record.counts.approved + record.counts.held,
+        questions=sum(bool(decision.item) for decision in decisions),
+        reviewer_seconds=sum(decision.seconds or 0 for decision in decisions),
+        corrected_explanations=sum("explanation" in decision.edits for decision in decisions),
+        spot_checks=len(checks),
+        spot_checks_wrong=sum(bool(check.edits) or check.action == "reject" for check in checks),
+    )
+
+
+def export(fixtures: Fixtures, store: Store, folder: Path) -> None:
+    """Write fixtures.json, and a copy of each source under its id."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for fixture in fixtures.documents:
+            shutil.copyfile(store.source(fixture.document_id), folder / fixture.document_id)
+        (folder / "fixtures.json").write_text(fixtures.model_dump_json(indent=1), encoding="utf-8")
+    except OSError as error:
+        raise RefgateError(f"{folder} cannot be written: {cause_of(error)}") from error
+
+
+def of_folder(folder: Path) -> Fixtures:
+    """Fixtures that were exported."""
+    try:
+        return Fixtures.model_validate_json((folder / "fixtures.json").read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeDecodeError, ValidationError) as error:
+        raise RefgateError(f"{folder} holds no fixtures that can be read: {cause_of(error)}") from error

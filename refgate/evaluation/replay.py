@@ -1,0 +1,152 @@
+"""Run the pipeline on fixtures without the stored answers, and compare with a baseline."""
+
+from __future__ import annotations
+
+import math
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from refgate.decide.judge import grade
+from refgate.decide.records import Case
+from refgate.evaluation.fixtures import Expected, Fixture, Fixtures
+from refgate.ir.entry import Entry
+from refgate.ir.errors import NotFoundError, RefgateError
+from refgate.ir.record import Status
+from refgate.ir.result import Result
+from refgate.library import documents
+from refgate.library.batch import Batch, Source
+from refgate.library.decision import parts_of
+from refgate.library.lookup import Index
+from refgate.library.store import Store
+from refgate.repair.settings import Settings
+
+# From the best that can become of a fixture to the worst.
+Fate = Literal["correct", "review", "lost", "false"]
+FATES: tuple[Fate, ...] = ("correct", "review", "lost", "false")
+Z = 1.96  # for an interval of 95%
+
+
+class Report(BaseModel):
+    """What a replay measured. Saved, it is a baseline."""
+
+    documents: int = Field(description="Documents that were run.")
+    completion_rate: float = Field(description="The share that was neither failed nor partial.")
+    correct_automatic_approvals: int = Field(description="Of the entries that people settled.")
+    false_automatic_approvals: int = Field(description="Approved otherwise than people left them.")
+    lost_entries: int = Field(description="Neither approved nor in review.")
+    false_automatic_verdicts: int = Field(description="Of the answers that people judged.")
+    review_rate: float = Field(description="The share of all entries that was held.")
+    retries: int = Field(description="Repairs that failed, and requests that were repeated.")
+    cost_per_successful_run: float = Field(description="Of remote tools.")
+    seconds_per_stage: dict[str, float] = Field(description="In all.")
+    corrected_explanations: int = Field(description="By people.")
+    reviewer_seconds_per_100_entries: float = Field(description="As recorded by the review page.")
+    questions_per_100_entries: float = Field(description="Review items of this run.")
+    fates: dict[str, Fate] = Field(description="What became of each fixture.")
+
+
+def replay(fixtures: Fixtures, sources: Path, settings: Settings) -> Report:
+    """Run every fixture in a library of its own."""
+    fates: dict[str, Fate] = {}
+    results = []
+    with tempfile.TemporaryDirectory() as scratch:
+        store = Store(Path(scratch), create=True)
+        for fixture in fixtures.documents:
+            file = sources / Path(fixture.document_id).name
+            batch = Batch(store, documents.Recipe(pages=fixture.pages), settings)
+            batch.run([Source(fixture.document_id, file, 0, {fixture.document_id: fixture.document})])
+            if fixture.document_id not in batch.ids:
+                raise RefgateError(f"The source of {fixture.document} is missing or changed: {file}")
+            results.append(result := documents.result_of(store, fixture.document_id))
+            fates |= {name_of(fixture, each): fate_of(each, result) for each in fixture.expected}
+        approvals = Counter(fates.values())
+        verdicts = {name: fate for case in fixtures.gradings for name, fate in regraded(case, Index(store)).items()}
+        store.close()
+    done = sum(result.record.status not in (Status.FAILED, Status.PARTIAL) for result in results)
+    steps = [step for result in results for step in result.run.steps]
+    entries = max(sum(len(result.order) for result in results), 1)
+    return Report(
+        documents=len(results),
+        completion_rate=done / max(len(results), 1),
+        correct_automatic_approvals=approvals["correct"],
+        false_automatic_approvals=approvals["false"],
+        lost_entries=approvals["lost"],
+        false_automatic_verdicts=list(verdicts.values()).count("false"),
+        review_rate=round(sum(len(result.held) for result in results) / entries, 4),
+        retries=sum(step.usage.retries + (step.round > 0 and step.observation.status == "error") for step in steps),
+        cost_per_successful_run=sum(step.usage.cost for step in steps) / max(done, 1),
+        seconds_per_stage={n: round(sum(s.usage.seconds for s in steps if s.name == n), 3) for n in dict.fromkeys(s.name for s in steps)},
+        corrected_explanations=sum(each.corrected_explanations for each in fixtures.documents),
+        reviewer_seconds_per_100_entries=round(100 * sum(f.reviewer_seconds for f in fixtures.documents) / max(sum(f.entries for f in fixtures.documents), 1), 1),
+        questions_per_100_entries=round(100 * sum(len(result.review) for result in results) / entries, 2),
+        fates=fates | verdicts,
+    )
+
+
+def name_of(fixture: Fixture, expected: Expected) -> str:
+    """A fixture's name, for people and for the baseline."""
+    x, y = expected.place.bbox[:2]
+    return f"{fixture.document_id} page {expected.place.page} at {x:.0f},{y:.0f} {expected.texts.get('key', 'no entry')}"
+
+
+def fate_of(expected: Expected, result: Result) -> Fate:
+    """What the run made of one expectation."""
+
+    def is_there(entry: Entry) -> bool:
+        regions = [region for region in entry.key.regions if region.page == expected.place.page]
+        return any(region.overlap(expected.place) > 0.3 for region in regions)
+
+    there = [entry for entry in result.approved if is_there(entry)]
+    there = [entry for entry in there if entry.scope == expected.scope] or there
+    if there:
+        entry = next((e for e in there if e.key.text == expected.texts.get("key")), there[0])
+        texts = {name: part.text for name, part in parts_of(entry).items()}
+        wanted = {name: text for name, text in expected.texts.items() if name not in entry.withheld}
+        same = wanted and all(texts.get(name) == text for name, text in wanted.items())
+        return "false" if not same else "review" if entry.withheld else "correct"
+    listed = any(map(is_there, result.held)) or any(
+        region.page == expected.place.page for item in result.review if not item.entry for region in item.regions
+    )
+    return "review" if listed else "lost" if expected.texts else "correct"
+
+
+def regraded(case: Case, index: Index) -> dict[str, Fate]:
+    """What the rules now say, unaided, of the answers on which people changed something."""
+    assert case.grading
+    try:
+        results = grade(index, case.input, case.document, case.series, case.scope).results
+    except NotFoundError:
+        return {}
+    fates: dict[str, Fate] = {}
+    for n, (now, settled) in enumerate(zip(results, case.grading.results, strict=True)):
+        if (case.context or case.needed or n in case.texts or n in case.verdicts) and settled.verdict != "needs_confirmation":
+            fate: Fate = "correct" if now.verdict == settled.verdict else "false"
+            fates[f"grading {case.grading.id} answer {n + 1}"] = "review" if now.verdict == "needs_confirmation" else fate
+    return fates
+
+
+def regressions(report: Report, baseline: Report) -> list[str]:
+    """Each way in which the report is worse. A fixture that the baseline lacks is no regression."""
+    worse = [
+        f"{name}: was {was}, is {fate}"
+        for name, fate in report.fates.items()
+        if FATES.index(fate) > FATES.index(was := baseline.fates.get(name, fate))
+    ]
+    if report.documents == baseline.documents and report.completion_rate < baseline.completion_rate:
+        worse.append(f"the completion rate was {baseline.completion_rate:.0%}, is {report.completion_rate:.0%}")
+    return worse
+
+
+def wrong_rate(fixtures: Fixtures) -> str:
+    """The rate of wrong approvals that spot checks show, with Wilson's interval."""
+    count = sum(each.spot_checks for each in fixtures.documents)
+    wrong = sum(each.spot_checks_wrong for each in fixtures.documents)
+    if not count:
+        return "No spot check has been answered yet."
+    middle = (wrong + Z**2 / 2) / (count + Z**2)
+    half = Z * math.sqrt(wrong * (count - wrong) / count + Z**2 / 4) / (count + Z**2)
+    return f"{wrong} of {count} spot checks were wrong: {wrong / count:.1%} (95% interval {max(middle - half, 0):.1%} to {middle + half:.1%})."
