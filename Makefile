@@ -7,6 +7,8 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c const
 demo: .venv/installed  ## Ingest samples/ and show the result
 	$(BIN)/refgate ingest samples --library library
 	@echo; echo "The first line of library/approved.jsonl:"; head -n 1 library/approved.jsonl
+	@echo; echo "Grading a scanned answer sheet:"
+	$(BIN)/refgate decide samples/answer-sheet.png --library library
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n auto

@@ -63,7 +63,14 @@ class Library:
         """The approved entries, in reading order."""
         return self._index.entries(document, series)
 
-    def lookup(self, key: str, *, document: str | None = None, series: str | None = None, scope: Sequence[str] = ()) -> Lookup:
+    def lookup(
+        self,
+        key: str,
+        *,
+        document: str | None = None,
+        series: str | None = None,
+        scope: Sequence[str] = (),
+    ) -> Lookup:
         """The entry with this key, or why there is not exactly one."""
         return self._index.lookup(key, document, series, _headings(scope))
 
@@ -75,17 +82,39 @@ class Library:
         """What changed from one document to another."""
         return diff(self._index.store, old, new)
 
-    def decide(self, key: str, answer: str, *, document: str, series: str | None = None, scope: Sequence[str] = ()) -> Verdict:
+    def decide(
+        self,
+        key: str,
+        answer: str,
+        *,
+        document: str,
+        series: str | None = None,
+        scope: Sequence[str] = (),
+    ) -> Verdict:
         """Judge one answer."""
         given = Input(kind="answer", name="one answer", answers=[Given(key=key, text=answer)])
         return Grader(self._index).grade(given, document, series, _headings(scope)).results[0]
 
-    def match(self, path: AnyPath, *, document: str | None = None, series: str | None = None, scope: Sequence[str] = ()) -> Match:
+    def match(
+        self,
+        path: AnyPath,
+        *,
+        document: str | None = None,
+        series: str | None = None,
+        scope: Sequence[str] = (),
+    ) -> Match:
         """Which reference a file of answers belongs to."""
         given = read_input(printable(Path(path)), _bytes_of(path))
         return match(self._index.store, given, document, series, _headings(scope))
 
-    def grade(self, path: AnyPath, *, document: str | None = None, series: str | None = None, scope: Sequence[str] = ()) -> Grading:
+    def grade(
+        self,
+        path: AnyPath,
+        *,
+        document: str | None = None,
+        series: str | None = None,
+        scope: Sequence[str] = (),
+    ) -> Grading:
         """Judge every answer in a file: a typed list, a CSV or XLSX, or a sheet."""
         given = read_input(printable(Path(path)), _bytes_of(path))
         return Grader(self._index).grade(given, document, series, _headings(scope))

@@ -119,6 +119,12 @@ def scanned_key():
     return scanned(sheet.table(50, 76, [70] * 4, [["Question", "Answer"] * 2, *rows], 11))
 
 
+def answer_sheet():
+    rows = [["Question", "Answer"], *enumerate("BDABBADC", 1)]
+    sheet = Sheet(400, 320).text(50, 56, "Coastal Navigation Quiz: Answer Sheet", 14, bold=True)
+    return sheet.table(50, 76, [80, 80], rows, 11)
+
+
 SAMPLES = {
     "answer-key": answer_key,
     "korean-key": korean_key,
@@ -128,6 +134,9 @@ SAMPLES = {
 }
 
 if __name__ == "__main__":
+    scanned(answer_sheet()).page.get_pixmap(dpi=150, colorspace="gray").save(
+        HERE / "answer-sheet.png"
+    )
     for name, make in SAMPLES.items():
         document = make()
         document.document.subset_fonts()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from refgate.cli import ingest, inspect, manage
+from refgate.cli import decide, ingest, inspect, manage, query, review
 from refgate.ir.errors import RefgateError
 from refgate.version import VERSION
 
@@ -44,13 +44,12 @@ def refgate(
 
 
 app.command(epilog=ingest.EXAMPLES)(ingest.ingest)
+app.add_typer(review.app, name="review")
+app.command(context_settings={"ignore_unknown_options": True})(query.lookup)  # a key may be -3
+app.command("eval")(decide.evaluate)
 for command in (
-    inspect.inspect,
-    manage.status,
-    manage.remove,
-    manage.trace,
-    manage.doctor,
-    manage.schema,
+    *(inspect.inspect, query.search, query.export, query.diff, decide.match, decide.decide),
+    *(review.serve, manage.status, manage.remove, manage.trace, manage.doctor, manage.schema),
 ):
     app.command()(command)
 

@@ -29,9 +29,13 @@ class Given(BaseModel):
 class Input(BaseModel):
     """An input, normalised."""
 
-    kind: Literal["answer", "list", "table", "sheet"] = Field(description="What it was taken to be.")
+    kind: Literal["answer", "list", "table", "sheet"] = Field(
+        description="What it was taken to be."
+    )
     name: str = Field(description="Its file name, or a word for it.")
-    context: list[str] = Field(default=[], description="Its lines that are no answers, such as a title.")
+    context: list[str] = Field(
+        default=[], description="Its lines that are no answers, such as a title."
+    )
     answers: list[Given] = Field(description="In their order.")
     doubt: str | None = Field(default=None, description="Why all of it is unsure.")
 
@@ -49,7 +53,9 @@ class Target(BaseModel):
 class Match(BaseModel):
     """Which reference an input belongs to."""
 
-    status: Literal["matched", "ambiguous", "no_match"] = Field(description="Only the first is acted on.")
+    status: Literal["matched", "ambiguous", "no_match"] = Field(
+        description="Only the first is acted on."
+    )
     candidates: list[Target] = Field(description="The one that matched, or those to choose from.")
     why: str = Field(description="The evidence, or the question.")
     revision: int = Field(description="Of the library.")
@@ -60,12 +66,18 @@ class Verdict(BaseModel):
 
     verdict: Outcome = Field(description="Doubt at any step gives needs_confirmation.")
     given: Given = Field(description="What was read.")
-    reference: Entry | None = Field(default=None, description="With its document, boxes and explanation.")
+    reference: Entry | None = Field(
+        default=None, description="With its document, boxes and explanation."
+    )
     rule: str = Field(description="The rule that decided, or what is unsure.")
     question: str | None = Field(default=None, description="What the user can settle.")
     points: Decimal = Field(default=Decimal(1), description="What a correct answer earns.")
-    confidence: float = Field(default=0, ge=0, le=1, description="No higher than at any step before.")
-    decided_by: Literal["rule", "human"] = Field(default="rule", description="Who gave the verdict.")
+    confidence: float = Field(
+        default=0, ge=0, le=1, description="No higher than at any step before."
+    )
+    decided_by: Literal["rule", "human"] = Field(
+        default="rule", description="Who gave the verdict."
+    )
     stale: bool = Field(default=False, description="The reference has changed since.")
 
 

@@ -11,7 +11,10 @@ from refgate.ir.errors import RefgateError, cause_of
 from refgate.ir.keys import relaxed
 
 MOST_MB = 50
-KEY = re.compile(r"(?:^|(?<=[\s,;]))((?:Q ?|문항? ?)?\d{1,4}(?:\([a-z]+\))*)(?:번[.:)]?|[.:)](?!\d)|[:)])", re.M | re.I)
+KEY = re.compile(
+    r"(?:^|(?<=[\s,;]))((?:Q ?|문항? ?)?\d{1,4}(?:\([a-z]+\))*)(?:번[.:)]?|[.:)](?!\d)|[:)])",
+    re.M | re.I,
+)
 LINE = re.compile(r"\s*(\S*\d\S*?)[.:)]?(?:\s*[:=]\s*|\s+|$)(.*)")
 
 
@@ -47,7 +50,9 @@ def read_list(text: str, name: str = "typed list") -> Input:
                 answers[-1].doubt = f"Line {number} has no key, and may belong to this answer."
             context += [line.strip()] * bool(line.strip())
             continue
-        answers += [Given(key=key, text=text.strip(" \t,;"), place=f"line {number}") for key, text in pairs]
+        answers += [
+            Given(key=key, text=text.strip(" \t,;"), place=f"line {number}") for key, text in pairs
+        ]
     return checked(Input(kind="list", name=name, context=context, answers=answers))
 
 

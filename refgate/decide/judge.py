@@ -40,36 +40,80 @@ def grade(
         nonlocal confidence
         confidence = min(confidence, level, sound / count if count else 0)
         status = StepStatus.SUCCESS if sound == count and count else StepStatus.WARNING
-        steps.add(name, Observation(status=status, summary=summary, confidence=round(confidence, 3)))
+        steps.add(
+            name, Observation(status=status, summary=summary, confidence=round(confidence, 3))
+        )
 
     with index.store.transaction("DEFERRED"):
         step("normalise", f"Took it for a {given.kind} with {counted(count, 'answer')}.", count)
-        step("detect context", f"{counted(len(given.context), 'line')} may say what it is for.", count)
+        step(
+            "detect context",
+            f"{counted(len(given.context), 'line')} may say what it is for.",
+            count,
+        )
         found = match(index.store, given, document, series, scope)
         step("find target", found.why, count * (found.status == "matched"))
         keys = dict.fromkeys(answer.key for answer in given.answers)
-        lookups = {key: reference_for(index, key, found, given, document, series, scope) for key in keys}
+        lookups = {
+            key: reference_for(index, key, found, given, document, series, scope) for key in keys
+        }
         have = sum(bool(lookups[answer.key].entry) for answer in given.answers)
         step("look up", f"{have} of {count} have one approved reference.", have)
         read = sum(not answer.doubt for answer in given.answers)
-        step("extract", f"{read} of {count} were read without doubt.", read, min((a.confidence for a in given.answers), default=0))
-        results = [verdict_on(answer, lookups[answer.key], found, index, needed or {}) for answer in given.answers]
-        step("decide", "Applied the rules.", sum(each.verdict != "needs_confirmation" for each in results))
+        step(
+            "extract",
+            f"{read} of {count} were read without doubt.",
+            read,
+            min((a.confidence for a in given.answers), default=0),
+        )
+        results = [
+            verdict_on(answer, lookups[answer.key], found, index, needed or {})
+            for answer in given.answers
+        ]
+        step(
+            "decide",
+            "Applied the rules.",
+            sum(each.verdict != "needs_confirmation" for each in results),
+        )
         results = [guarded(each, given, index) for each in results]
     automatic = sum(each.verdict != "needs_confirmation" for each in results)
-    step("verify evidence", f"{automatic} of {count} verdicts have evidence on both sides.", automatic)
+    step(
+        "verify evidence",
+        f"{automatic} of {count} verdicts have evidence on both sides.",
+        automatic,
+    )
     step("respond", f"{count - automatic} need confirmation.", automatic)
-    name = sha256(repr((given, document, series, list(scope))).encode(errors="replace")).hexdigest()[:16]
+    name = sha256(
+        repr((given, document, series, list(scope))).encode(errors="replace")
+    ).hexdigest()[:16]
     stop = Stop.VERIFIED if automatic == count and count else Stop.INSUFFICIENT_SOURCE
-    return Grading(id=name, input=given, match=found, results=results, totals=totals(results), run=steps.end(stop))
+    return Grading(
+        id=name,
+        input=given,
+        match=found,
+        results=results,
+        totals=totals(results),
+        run=steps.end(stop),
+    )
 
 
-def reference_for(index: Index, key: str, found: Match, given: Input, document: str | None, series: str | None, scope: Sequence[str]) -> Lookup:
+def reference_for(
+    index: Index,
+    key: str,
+    found: Match,
+    given: Input,
+    document: str | None,
+    series: str | None,
+    scope: Sequence[str],
+) -> Lookup:
     """The look-up of one key within the target."""
     if found.status != "matched":
         if document and given.kind == "answer":
             return index.lookup(key, document, series, scope)
-        return Lookup(status="ambiguous" if found.status == "ambiguous" else "not_found", revision=found.revision)
+        return Lookup(
+            status="ambiguous" if found.status == "ambiguous" else "not_found",
+            revision=found.revision,
+        )
     target = found.candidates[0]
     own = index.lookup(key, target.document_id, target.series, target.scope)
     if own.entry or own.status == "ambiguous" or target.scope == list(scope):
@@ -78,21 +122,36 @@ def reference_for(index: Index, key: str, found: Match, given: Input, document: 
     wider = index.lookup(key, target.document_id, target.series, scope)
     shared = [len(set(entry.scope) & set(target.scope)) for entry in wider.candidates]
     if shared and shared.count(max(shared)) == 1 and max(shared) and own.status != "in_review":
-        return index.lookup(key, target.document_id, target.series, wider.candidates[shared.index(max(shared))].scope)
+        return index.lookup(
+            key,
+            target.document_id,
+            target.series,
+            wider.candidates[shared.index(max(shared))].scope,
+        )
     return wider if wider.entry else own
 
 
-def verdict_on(answer: Given, lookup: Lookup, found: Match, index: Index, needed: Mapping[tuple[str, str], str]) -> Verdict:
+def verdict_on(
+    answer: Given, lookup: Lookup, found: Match, index: Index, needed: Mapping[tuple[str, str], str]
+) -> Verdict:
     """What the rules say of one answer."""
     entry = lookup.entry
     if entry is None:
         unmatched = found.status != "matched" and lookup.status != "in_review"
-        ruling = unsure(found.why, "Which reference is it?") if unmatched else unsure(*NO_REFERENCE[lookup.status])
+        ruling = (
+            unsure(found.why, "Which reference is it?")
+            if unmatched
+            else unsure(*NO_REFERENCE[lookup.status])
+        )
         return as_verdict(ruling, answer, None)
     if not entry.value or entry.value.lossy:
-        return as_verdict(unsure("The reference shows more than its text can carry."), answer, entry)
+        return as_verdict(
+            unsure("The reference shows more than its text can carry."), answer, entry
+        )
     meaning = needed.get((entry.document_id, entry.series))
-    return as_verdict(decide(entry.value.text, answer.text, index.convention(entry), meaning), answer, entry)
+    return as_verdict(
+        decide(entry.value.text, answer.text, index.convention(entry), meaning), answer, entry
+    )
 
 
 def as_verdict(ruling: Ruling, answer: Given, entry: Entry | None) -> Verdict:
@@ -116,16 +175,26 @@ def guarded(result: Verdict, given: Input, index: Index) -> Verdict:
         return result
     if doubt := answer.doubt or given.doubt:
         return as_verdict(unsure(doubt, "What does the answer say?"), answer, entry)
-    if not (entry.value and entry.value.regions and index.store.source(entry.document_id).is_file()):
+    if not (
+        entry.value and entry.value.regions and index.store.source(entry.document_id).is_file()
+    ):
         return as_verdict(unsure("The reference cannot be shown on its source."), answer, entry)
     return result
 
 
 def points_of(entry: Entry | None) -> Decimal:
     """The number in the entry's points column, or else one."""
-    texts = [part.text for name, part in entry.fields.items() if mentions(name, "points_headers")] if entry else []
+    texts = (
+        [part.text for name, part in entry.fields.items() if mentions(name, "points_headers")]
+        if entry
+        else []
+    )
     number = typed(texts[0].removesuffix("점")) if texts else None
-    return number.number if number and number.kind == "number" and number.number is not None else Decimal(1)
+    return (
+        number.number
+        if number and number.kind == "number" and number.number is not None
+        else Decimal(1)
+    )
 
 
 def totals(results: list[Verdict]) -> list[Total]:
@@ -135,9 +204,16 @@ def totals(results: list[Verdict]) -> list[Total]:
         by_person[result.given.person].append(result)
 
     def points(own: list[Verdict], *verdicts: str) -> Decimal:
-        return sum((each.points for each in own if not verdicts or each.verdict in verdicts), Decimal(0))
+        return sum(
+            (each.points for each in own if not verdicts or each.verdict in verdicts), Decimal(0)
+        )
 
     return [
-        Total(person=person, earned=points(own, "correct"), open=points(own, "needs_confirmation"), possible=points(own))
+        Total(
+            person=person,
+            earned=points(own, "correct"),
+            open=points(own, "needs_confirmation"),
+            possible=points(own),
+        )
         for person, own in by_person.items()
     ]

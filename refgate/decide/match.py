@@ -25,7 +25,8 @@ ALIKE = 86  # of 100: two spellings of one long word
 MOST_CANDIDATES = 8
 # Words that any key or sheet may have in its title.
 GENERIC = re.compile(
-    r"\b(?:answers?|keys?|sheet|solutions?|official|scoring|mark scheme|and|for|the|of|to)\b|정답표|정답|해설|답안지|답안|및", re.I
+    r"\b(?:answers?|keys?|sheet|solutions?|official|scoring|mark scheme|and|for|the|of|to)\b|정답표|정답|해설|답안지|답안|및",
+    re.I,
 )
 
 
@@ -38,7 +39,13 @@ class Candidate:
     named_scope: bool
 
 
-def match(store: Store, given: Input, document: str | None = None, series: str | None = None, scope: Sequence[str] = ()) -> Match:
+def match(
+    store: Store,
+    given: Input,
+    document: str | None = None,
+    series: str | None = None,
+    scope: Sequence[str] = (),
+) -> Match:
     """A stated identifier first, then titles, headings and keys. A close second is a question."""
     records = documents.records(store)
     ids = documents.matching(store, document) if document else stated(store, given, records)
@@ -62,13 +69,22 @@ def match(store: Store, given: Input, document: str | None = None, series: str |
         why = "Several references fit. Which is it? Give --document, --series or --scope."
         return Match(status="ambiguous", candidates=targets, why=why, revision=store.revision)
     why = "No reference has both its title and its keys. Name one with --document."
-    return Match(status="no_match", candidates=targets, why="That document has none of its keys." if ids else why, revision=store.revision)
+    return Match(
+        status="no_match",
+        candidates=targets,
+        why="That document has none of its keys." if ids else why,
+        revision=store.revision,
+    )
 
 
 def stated(store: Store, given: Input, records: list[DocumentRecord]) -> list[str]:
     """The documents whose id or file name the input gives."""
-    known = {record.document_id for record in records} | {PurePosixPath(record.document).name for record in records}
-    for token in (token for line in given.context for token in (line, *re.split(r"[\s:,;]+", line))):
+    known = {record.document_id for record in records} | {
+        PurePosixPath(record.document).name for record in records
+    }
+    for token in (
+        token for line in given.context for token in (line, *re.split(r"[\s:,;]+", line))
+    ):
         if token in known:
             try:
                 return documents.matching(store, token)
@@ -78,7 +94,13 @@ def stated(store: Store, given: Input, records: list[DocumentRecord]) -> list[st
 
 
 def candidates(
-    store: Store, record: DocumentRecord, keys: set[str], given: Input, series: str | None, scope: Sequence[str], named: bool
+    store: Store,
+    record: DocumentRecord,
+    keys: set[str],
+    given: Input,
+    series: str | None,
+    scope: Sequence[str],
+    named: bool,
 ) -> list[Candidate]:
     """Each series of a document that has the keys; one for each scope, where they are namesakes."""
     query = "SELECT line FROM entries WHERE document_id = ? AND relaxed IN (SELECT value FROM json_each(?))"
@@ -96,7 +118,13 @@ def candidates(
             titled = any(is_titled(title, given.context) for title in titles)
             scoped = bool(headings) and all(mentions(text, heading) for heading in headings)
             if covered >= COVERED or named:
-                target = Target(document=record.document, document_id=record.document_id, series=name, scope=[*scope, *headings], score=round(covered + titled + scoped, 3))
+                target = Target(
+                    document=record.document,
+                    document_id=record.document_id,
+                    series=name,
+                    scope=[*scope, *headings],
+                    score=round(covered + titled + scoped, 3),
+                )
                 found.append(Candidate(target, titled, scoped))
     return found
 
@@ -113,14 +141,22 @@ def forms(entries: list[Entry]) -> list[tuple[list[str], list[Entry]]]:
     sets = []
     for scope, own in by_scope.items():
         names, chosen = list(scope), list(own)
-        for other, more in sorted(by_scope.items(), key=lambda pair: -len(set(pair[0]) & set(scope))):
+        for other, more in sorted(
+            by_scope.items(), key=lambda pair: -len(set(pair[0]) & set(scope))
+        ):
             rivals = [s for s, each in by_scope.items() if each[0].key.text == more[0].key.text]
-            nearest = [s for s in rivals if len(set(s) & set(scope)) == len(set(other) & set(scope))]
+            nearest = [
+                s for s in rivals if len(set(s) & set(scope)) == len(set(other) & set(scope))
+            ]
             if len(nearest) == 1 and not {e.key.text for e in more} & {e.key.text for e in chosen}:
                 chosen += more  # a common part, which goes with each elective of its form
         sets.append((names, chosen))
     widest = max(len(chosen) for _, chosen in sets)
-    return [each for each in sets if len(each[1]) == widest] if widest > max(map(len, by_scope.values())) else sets
+    return (
+        [each for each in sets if len(each[1]) == widest]
+        if widest > max(map(len, by_scope.values()))
+        else sets
+    )
 
 
 def tokens(text: str) -> list[str]:
@@ -135,11 +171,19 @@ def is_titled(title: str, lines: list[str]) -> bool:
         return False
 
     def has(word: str, among: list[str]) -> bool:
-        return word in among or (len(word) > 6 and word.isalpha() and any(fuzz.ratio(word, x) >= ALIKE for x in among))
+        return word in among or (
+            len(word) > 6 and word.isalpha() and any(fuzz.ratio(word, x) >= ALIKE for x in among)
+        )
 
-    own = [found for line in lines if (found := tokens(line)) and all(has(word, wanted) for word in found)]
+    own = [
+        found
+        for line in lines
+        if (found := tokens(line)) and all(has(word, wanted) for word in found)
+    ]
     said = [word for line in own for word in line]
-    return all(has(word, said) for word in wanted) or any("".join(tokens(line)) == "".join(wanted) for line in lines)
+    return all(has(word, said) for word in wanted) or any(
+        "".join(tokens(line)) == "".join(wanted) for line in lines
+    )
 
 
 def mentions(text: str, heading: str) -> bool:

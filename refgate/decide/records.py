@@ -22,13 +22,21 @@ from refgate.library.store import now
 class Confirmation(BaseModel):
     """A person's word on a grading: its context, or one result's reading or verdict."""
 
-    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"result": 0, "verdict": "correct"}]})
+    model_config = ConfigDict(
+        extra="forbid", json_schema_extra={"examples": [{"result": 0, "verdict": "correct"}]}
+    )
 
-    candidate: int | None = Field(default=None, ge=0, description="Which of the match's candidates it is.")
+    candidate: int | None = Field(
+        default=None, ge=0, description="Which of the match's candidates it is."
+    )
     result: int | None = Field(default=None, ge=0, description="Which result the rest is about.")
     text: str | None = Field(default=None, max_length=10_000, description="What the answer says.")
-    verdict: Literal["correct", "incorrect", "unanswered"] | None = Field(default=None, description="The verdict.")
-    needed: Literal["all", "any"] | None = Field(default=None, description="What lists of choices mean in its series.")
+    verdict: Literal["correct", "incorrect", "unanswered"] | None = Field(
+        default=None, description="The verdict."
+    )
+    needed: Literal["all", "any"] | None = Field(
+        default=None, description="What lists of choices mean in its series."
+    )
     who: str | None = Field(default=None, max_length=200, description="The person's name.")
 
 
@@ -53,13 +61,23 @@ class Grader:
 
     index: Index
 
-    def grade(self, given: Input, document: str | None = None, series: str | None = None, scope: Sequence[str] = ()) -> Grading:
+    def grade(
+        self,
+        given: Input,
+        document: str | None = None,
+        series: str | None = None,
+        scope: Sequence[str] = (),
+    ) -> Grading:
         """Grade and store. What people have said about the same input still holds."""
         case = Case(input=given, document=document, series=series, scope=list(scope))
         with self.index.store.transaction():
             grading = grade(self.index, given, document, series, scope, self._needed())
             known = self.index.store.one("SELECT line FROM gradings WHERE id = ?", grading.id)
-            return self._settle(grading.id, Case.model_validate_json(known)) if known else self._store(case, grading)
+            return (
+                self._settle(grading.id, Case.model_validate_json(known))
+                if known
+                else self._store(case, grading)
+            )
 
     def stored(self, grading_id: str) -> Grading:
         """A grading, with each verdict marked whose reference no longer says what it did."""
@@ -95,9 +113,13 @@ class Grader:
     def _settle(self, grading_id: str, case: Case) -> Grading:
         given = case.input.model_copy(deep=True)
         for n, text in case.texts.items():
-            given.answers[n] = given.answers[n].model_copy(update={"text": text, "doubt": None, "confidence": 1})
+            given.answers[n] = given.answers[n].model_copy(
+                update={"text": text, "doubt": None, "confidence": 1}
+            )
         where = case.context or (case.document, case.series, case.scope)
-        needed = self._needed() | {(document, series): meaning for document, series, meaning in case.needed}
+        needed = self._needed() | {
+            (document, series): meaning for document, series, meaning in case.needed
+        }
         grading = grade(self.index, given, *where, needed)
         grading.id = grading_id
         for n, verdict in list(case.verdicts.items()):
@@ -106,7 +128,9 @@ class Grader:
                 del case.verdicts[n]
                 continue
             update = {"verdict": verdict, "decided_by": "human", "question": None, "confidence": 1}
-            grading.results[n] = grading.results[n].model_copy(update=update | {"rule": "A person decided."})
+            grading.results[n] = grading.results[n].model_copy(
+                update=update | {"rule": "A person decided."}
+            )
         grading.totals = totals(grading.results)
         return self._store(case, grading)
 
@@ -123,18 +147,30 @@ class Grader:
 
     def _needed(self) -> dict[tuple[str, str], str]:
         store, said = self.index.store, {}
-        for document_id in store.column("SELECT id FROM documents WHERE instr(recipe, '\"choices\":\"')"):
+        for document_id in store.column(
+            'SELECT id FROM documents WHERE instr(recipe, \'"choices":"\')'
+        ):
             rules = documents.recipe_of(store, document_id).profile.series
-            said |= {(document_id, rule.name or rule.match): str(rule.choices) for rule in rules if rule.choices}
+            said |= {
+                (document_id, rule.name or rule.match): str(rule.choices)
+                for rule in rules
+                if rule.choices
+            }
         for line in store.column("SELECT line FROM gradings WHERE rules ORDER BY rowid"):
-            said |= {(document, series): meaning for document, series, meaning in Case.model_validate_json(line).needed}
+            said |= {
+                (document, series): meaning
+                for document, series, meaning in Case.model_validate_json(line).needed
+            }
         return said
 
     def _has_changed(self, then: Entry) -> bool:
         query = "SELECT e.line FROM entries e JOIN documents d ON d.id = e.document_id WHERE e.id = ? AND approved AND current"
         line = self.index.store.one(query, then.id)
         entry = Entry.model_validate_json(line) if line else None
-        return not entry or (entry.key.text, entry.value and entry.value.text) != (then.key.text, then.value and then.value.text)
+        return not entry or (entry.key.text, entry.value and entry.value.text) != (
+            then.key.text,
+            then.value and then.value.text,
+        )
 
 
 def result_rows(grading: Grading) -> list[Row]:
@@ -146,7 +182,9 @@ def result_rows(grading: Grading) -> list[Row]:
             "answer": each.given.text,
             "verdict": each.verdict,
             "points": str(each.points if each.verdict == "correct" else 0),
-            "reference": each.reference.value.text if each.reference and each.reference.value else "",
+            "reference": each.reference.value.text
+            if each.reference and each.reference.value
+            else "",
             "rule": each.rule,
             "stale": "yes" * each.stale,
             "document": each.reference.document if each.reference else "",

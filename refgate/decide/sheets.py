@@ -22,14 +22,20 @@ from refgate.verifiers.survey import phrases, wording
 
 LIMITS = Limits(pages=10)
 GOOD = 0.9  # the share of answers that must be sure for a picture to need no second try
-ASKED = (Code.UNCLEAR_SERIES, Code.LOW_CONFIDENCE, Code.ODD_VALUE)  # no doubts about a user's answers
+ASKED = (
+    Code.UNCLEAR_SERIES,
+    Code.LOW_CONFIDENCE,
+    Code.ODD_VALUE,
+)  # no doubts about a user's answers
 
 
 def read_sheet(name: str, data: bytes) -> Input:
     """The sheet's answers. A poor picture gets one more try, straightened and cleaned."""
     try:
         first = one_reading(name, data)
-        if b"%PDF" in data[:1024] or (first.answers and not first.doubt and sure(first) >= GOOD * len(first.answers)):
+        if b"%PDF" in data[:1024] or (
+            first.answers and not first.doubt and sure(first) >= GOOD * len(first.answers)
+        ):
             return first
         second = one_reading(name, cleaned(data))
     except DocumentError as error:
@@ -57,9 +63,15 @@ def one_reading(name: str, data: bytes) -> Input:
     drafts = [draft for draft in drafts if kinds.get(draft.series) is Kind.ANSWERS] or drafts
     answers = []
     for draft in drafts:
-        regions: list[Region] = [turned_back(region, pages[region.page]) for region in draft.regions]
+        regions: list[Region] = [
+            turned_back(region, pages[region.page]) for region in draft.regions
+        ]
         doubt = doubts.get(draft.id) or unclear(draft)
-        if draft.id in blank and draft.key.words[0].origin is Origin.TEXT_LAYER and not unclear(draft):
+        if (
+            draft.id in blank
+            and draft.key.words[0].origin is Origin.TEXT_LAYER
+            and not unclear(draft)
+        ):
             doubt = None
         answers.append(
             Given(
@@ -71,9 +83,20 @@ def one_reading(name: str, data: bytes) -> Input:
                 doubt=doubt,
             )
         )
-    loose = [a.words for a in document.asides if a.why in (Why.HEADING, Why.PROSE, Why.FURNITURE, Why.TABLE)]
-    context = [wording(line) for words in loose for line in phrases([w for w in words if w.doubt != Doubt.UNSUPPORTED])]
-    missed = next((f.message for f in outcome.findings if not f.drafts and f.code is not Code.SEQUENCE_GAP), None)
+    loose = [
+        a.words
+        for a in document.asides
+        if a.why in (Why.HEADING, Why.PROSE, Why.FURNITURE, Why.TABLE)
+    ]
+    context = [
+        wording(line)
+        for words in loose
+        for line in phrases([w for w in words if w.doubt != Doubt.UNSUPPORTED])
+    ]
+    missed = next(
+        (f.message for f in outcome.findings if not f.drafts and f.code is not Code.SEQUENCE_GAP),
+        None,
+    )
     given = Input(kind="sheet", name=name, context=context, answers=answers)
     given.answers += skipped(drafts)
     if not answers:
@@ -91,10 +114,19 @@ def unclear(draft: Draft) -> str | None:
 
 def skipped(drafts: list[Draft]) -> list[Given]:
     """The numbers between those that were read: their answers are unread, not absent."""
-    numbers = {draft.ordinal[0] for draft in drafts if len(draft.ordinal) == 1 and isinstance(draft.ordinal[0], int)}
+    numbers = {
+        draft.ordinal[0]
+        for draft in drafts
+        if len(draft.ordinal) == 1 and isinstance(draft.ordinal[0], int)
+    }
     top = max((int(number) for number in numbers), default=0)
     missing = [n for n in range(1, top) if n not in numbers] if top <= 2 * len(numbers) else []
-    return [Given(key=str(n), text="", confidence=0, doubt="This answer could not be found on the sheet.") for n in missing]
+    return [
+        Given(
+            key=str(n), text="", confidence=0, doubt="This answer could not be found on the sheet."
+        )
+        for n in missing
+    ]
 
 
 def cleaned(data: bytes) -> bytes:
@@ -105,15 +137,27 @@ def cleaned(data: bytes) -> bytes:
 
     grey = np.array(ImageOps.exif_transpose(Image.open(BytesIO(data))).convert("L"))
     _, paper = cv2.threshold(cv2.medianBlur(grey, 21), 0, 255, cv2.THRESH_OTSU)
-    outline = max(cv2.findContours(paper, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea, default=None)
+    outline = max(
+        cv2.findContours(paper, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0],
+        key=cv2.contourArea,
+        default=None,
+    )
     if outline is not None and cv2.contourArea(outline) > 0.3 * grey.size:
-        corners = cv2.approxPolyDP(outline, 0.03 * cv2.arcLength(outline, True), True).reshape(-1, 2)
+        corners = cv2.approxPolyDP(outline, 0.03 * cv2.arcLength(outline, True), True).reshape(
+            -1, 2
+        )
         if len(corners) == 4:
             sums, slants = corners.sum(1), corners[:, 0] - corners[:, 1]
-            quad = corners[[sums.argmin(), slants.argmax(), sums.argmax(), slants.argmin()]].astype(np.float32)
+            quad = corners[[sums.argmin(), slants.argmax(), sums.argmax(), slants.argmin()]].astype(
+                np.float32
+            )
             width, height = (max(int(np.linalg.norm(quad[n] - quad[0])), 8) for n in (1, 3))
             square = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
-            grey = cv2.warpPerspective(grey, cv2.getPerspectiveTransform(quad, square), (width, height))
+            grey = cv2.warpPerspective(
+                grey, cv2.getPerspectiveTransform(quad, square), (width, height)
+            )
     png = BytesIO()
-    ImageOps.autocontrast(Image.fromarray(grey).filter(ImageFilter.UnsharpMask(3, 120, 4))).save(png, "PNG")
+    ImageOps.autocontrast(Image.fromarray(grey).filter(ImageFilter.UnsharpMask(3, 120, 4))).save(
+        png, "PNG"
+    )
     return png.getvalue()

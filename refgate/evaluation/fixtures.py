@@ -56,27 +56,56 @@ def expectation(entry: Entry) -> Expected:
 def of_library(store: Store) -> Fixtures:
     """Every document with a decision or a second reading, and every grading that was changed."""
     with store.transaction("DEFERRED"):
-        cases = [Case.model_validate_json(line) for line in store.column("SELECT line FROM gradings WHERE line ->> '$.history' != '[]'")]
-        graded = {target.document_id for case in cases if case.grading for target in case.grading.match.candidates}
+        cases = [
+            Case.model_validate_json(line)
+            for line in store.column("SELECT line FROM gradings WHERE line ->> '$.history' != '[]'")
+        ]
+        graded = {
+            target.document_id
+            for case in cases
+            if case.grading
+            for target in case.grading.match.candidates
+        }
         query = "SELECT id FROM documents WHERE status != 'failed' ORDER BY name, id"
         fixtures = [of_document(store, each) for each in store.column(query)]
-    return Fixtures(documents=[f for f in fixtures if f.expected or f.document_id in graded], gradings=cases)
+    return Fixtures(
+        documents=[f for f in fixtures if f.expected or f.document_id in graded], gradings=cases
+    )
 
 
 def of_document(store: Store, document_id: str) -> Fixture:
     """What people have said about one document."""
-    record, decisions = documents.find(store, document_id), standing(documents.history(store, document_id))
-    reread = store.one("SELECT 1 FROM rereadings WHERE document_id = ?", document_id) or any(d.rule for d in decisions)
-    lines = store.column("SELECT line FROM entries WHERE document_id = ? AND approved ORDER BY position", document_id) if reread or decisions else []
+    record, decisions = (
+        documents.find(store, document_id),
+        standing(documents.history(store, document_id)),
+    )
+    reread = store.one("SELECT 1 FROM rereadings WHERE document_id = ?", document_id) or any(
+        d.rule for d in decisions
+    )
+    lines = (
+        store.column(
+            "SELECT line FROM entries WHERE document_id = ? AND approved ORDER BY position",
+            document_id,
+        )
+        if reread or decisions
+        else []
+    )
     approved = [Entry.model_validate_json(line) for line in lines]
     ids = {entry.id for entry in approved}
-    refused = [e for d in decisions if d.action == "reject" or (d.rule and d.rule.accept is False) for e in d.entries if e.id not in ids]
+    refused = [
+        e
+        for d in decisions
+        if d.action == "reject" or (d.rule and d.rule.accept is False)
+        for e in d.entries
+        if e.id not in ids
+    ]
     checks = [decision for decision in decisions if decision.sampled]
     return Fixture(
         document=record.document,
         document_id=document_id,
         pages=documents.recipe_of(store, document_id).pages,
-        expected=[expectation(e) for e in approved if reread or e.approved_by == "human"] + [Expected(place=e.key.regions[0]) for e in refused],
+        expected=[expectation(e) for e in approved if reread or e.approved_by == "human"]
+        + [Expected(place=e.key.regions[0]) for e in refused],
         entries=record.counts.approved + record.counts.held,
         questions=sum(bool(decision.item) for decision in decisions),
         reviewer_seconds=sum(decision.seconds or 0 for decision in decisions),
@@ -100,6 +129,10 @@ def export(fixtures: Fixtures, store: Store, folder: Path) -> None:
 def of_folder(folder: Path) -> Fixtures:
     """Fixtures that were exported."""
     try:
-        return Fixtures.model_validate_json((folder / "fixtures.json").read_text(encoding="utf-8-sig"))
+        return Fixtures.model_validate_json(
+            (folder / "fixtures.json").read_text(encoding="utf-8-sig")
+        )
     except (OSError, UnicodeDecodeError, ValidationError) as error:
-        raise RefgateError(f"{folder} holds no fixtures that can be read: {cause_of(error)}") from error
+        raise RefgateError(
+            f"{folder} holds no fixtures that can be read: {cause_of(error)}"
+        ) from error

@@ -58,13 +58,21 @@ def replay(fixtures: Fixtures, sources: Path, settings: Settings) -> Report:
         for fixture in fixtures.documents:
             file = sources / Path(fixture.document_id).name
             batch = Batch(store, documents.Recipe(pages=fixture.pages), settings)
-            batch.run([Source(fixture.document_id, file, 0, {fixture.document_id: fixture.document})])
+            batch.run(
+                [Source(fixture.document_id, file, 0, {fixture.document_id: fixture.document})]
+            )
             if fixture.document_id not in batch.ids:
-                raise RefgateError(f"The source of {fixture.document} is missing or changed: {file}")
+                raise RefgateError(
+                    f"The source of {fixture.document} is missing or changed: {file}"
+                )
             results.append(result := documents.result_of(store, fixture.document_id))
             fates |= {name_of(fixture, each): fate_of(each, result) for each in fixture.expected}
         approvals = Counter(fates.values())
-        verdicts = {name: fate for case in fixtures.gradings for name, fate in regraded(case, Index(store)).items()}
+        verdicts = {
+            name: fate
+            for case in fixtures.gradings
+            for name, fate in regraded(case, Index(store)).items()
+        }
         store.close()
     done = sum(result.record.status not in (Status.FAILED, Status.PARTIAL) for result in results)
     steps = [step for result in results for step in result.run.steps]
@@ -77,12 +85,25 @@ def replay(fixtures: Fixtures, sources: Path, settings: Settings) -> Report:
         lost_entries=approvals["lost"],
         false_automatic_verdicts=list(verdicts.values()).count("false"),
         review_rate=round(sum(len(result.held) for result in results) / entries, 4),
-        retries=sum(step.usage.retries + (step.round > 0 and step.observation.status == "error") for step in steps),
+        retries=sum(
+            step.usage.retries + (step.round > 0 and step.observation.status == "error")
+            for step in steps
+        ),
         cost_per_successful_run=sum(step.usage.cost for step in steps) / max(done, 1),
-        seconds_per_stage={n: round(sum(s.usage.seconds for s in steps if s.name == n), 3) for n in dict.fromkeys(s.name for s in steps)},
+        seconds_per_stage={
+            n: round(sum(s.usage.seconds for s in steps if s.name == n), 3)
+            for n in dict.fromkeys(s.name for s in steps)
+        },
         corrected_explanations=sum(each.corrected_explanations for each in fixtures.documents),
-        reviewer_seconds_per_100_entries=round(100 * sum(f.reviewer_seconds for f in fixtures.documents) / max(sum(f.entries for f in fixtures.documents), 1), 1),
-        questions_per_100_entries=round(100 * sum(len(result.review) for result in results) / entries, 2),
+        reviewer_seconds_per_100_entries=round(
+            100
+            * sum(f.reviewer_seconds for f in fixtures.documents)
+            / max(sum(f.entries for f in fixtures.documents), 1),
+            1,
+        ),
+        questions_per_100_entries=round(
+            100 * sum(len(result.review) for result in results) / entries, 2
+        ),
         fates=fates | verdicts,
     )
 
@@ -109,7 +130,10 @@ def fate_of(expected: Expected, result: Result) -> Fate:
         same = wanted and all(texts.get(name) == text for name, text in wanted.items())
         return "false" if not same else "review" if entry.withheld else "correct"
     listed = any(map(is_there, result.held)) or any(
-        region.page == expected.place.page for item in result.review if not item.entry for region in item.regions
+        region.page == expected.place.page
+        for item in result.review
+        if not item.entry
+        for region in item.regions
     )
     return "review" if listed else "lost" if expected.texts else "correct"
 
@@ -123,9 +147,13 @@ def regraded(case: Case, index: Index) -> dict[str, Fate]:
         return {}
     fates: dict[str, Fate] = {}
     for n, (now, settled) in enumerate(zip(results, case.grading.results, strict=True)):
-        if (case.context or case.needed or n in case.texts or n in case.verdicts) and settled.verdict != "needs_confirmation":
+        if (
+            case.context or case.needed or n in case.texts or n in case.verdicts
+        ) and settled.verdict != "needs_confirmation":
             fate: Fate = "correct" if now.verdict == settled.verdict else "false"
-            fates[f"grading {case.grading.id} answer {n + 1}"] = "review" if now.verdict == "needs_confirmation" else fate
+            fates[f"grading {case.grading.id} answer {n + 1}"] = (
+                "review" if now.verdict == "needs_confirmation" else fate
+            )
     return fates
 
 
@@ -137,7 +165,9 @@ def regressions(report: Report, baseline: Report) -> list[str]:
         if FATES.index(fate) > FATES.index(was := baseline.fates.get(name, fate))
     ]
     if report.documents == baseline.documents and report.completion_rate < baseline.completion_rate:
-        worse.append(f"the completion rate was {baseline.completion_rate:.0%}, is {report.completion_rate:.0%}")
+        worse.append(
+            f"the completion rate was {baseline.completion_rate:.0%}, is {report.completion_rate:.0%}"
+        )
     return worse
 
 

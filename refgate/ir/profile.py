@@ -25,7 +25,9 @@ class SeriesRule(BaseModel):
     value_column: Column | None = Field(default=None, description="The column of the value.")
     explanation_column: Column | None = Field(default=None, description="That of the explanation.")
     title_column: Column | None = Field(default=None, description="That of the title.")
-    choices: Literal["all", "any"] | None = Field(default=None, description="What an answer such as “b, e” needs.")
+    choices: Literal["all", "any"] | None = Field(
+        default=None, description="What an answer such as “b, e” needs."
+    )
 
     @field_validator("key_column", "value_column", "explanation_column", "title_column")
     @classmethod

@@ -15,7 +15,7 @@ Box = tuple[float, float, float, float]
 class Region(BaseModel):
     """A box on a page as displayed, after rotation and crop."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     page: int = Field(ge=1, description="The page, counted from 1.")
     bbox: Box = Field(description="[x0, y0, x1, y1] in points from the top left.")

@@ -11,7 +11,17 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel, Field
 
 Kind = Literal[
-    "choice", "choices", "alternatives", "number", "fraction", "range", "money", "percentage", "quantity", "dropped", "text"
+    "choice",
+    "choices",
+    "alternatives",
+    "number",
+    "fraction",
+    "range",
+    "money",
+    "percentage",
+    "quantity",
+    "dropped",
+    "text",
 ]
 
 CIRCLED = re.compile("[①-⑳➀-➉❶-❿]")
@@ -19,12 +29,66 @@ ONE = r"(?:[A-Ha-h]|[①-⑳➀-➉❶-❿]|[アイウエオカキク])"
 CHOICE = re.compile(rf"[(\[]?({ONE})[)\].]?|\(([1-9])\)|([1-9])번")
 DIGITS = r"[-+]?(?:\d[\d,.]{0,30}\d|\d|\.\d{1,30})"
 SIGNS = {"$": "$", "€": "€", "£": "£", "¥": "¥", "₩": "₩", "원": "₩", "円": "¥", "¢": "¢"}
-DROPPED = re.compile(r"dropped|deleted|cancell?ed|void|omitted|bonus|anulad[ao]|(모두|전항|전원) ?정답|문항 ?삭제", re.I)
+DROPPED = re.compile(
+    r"dropped|deleted|cancell?ed|void|omitted|bonus|anulad[ao]|(모두|전항|전원) ?정답|문항 ?삭제",
+    re.I,
+)
 ANY = re.compile(r"\s+or\s+|\s*또는\s*", re.I)
 ALL = re.compile(r"\s+and\s+|\s*[&+]\s*|\s*및\s*", re.I)
 LISTED = re.compile(rf"\s*[,;/]\s*|\s+|(?<={CIRCLED.pattern})(?={CIRCLED.pattern})")
 UNIT = r"(?:°[CF]?|[A-Za-zµΩ]{1,4}[²³]?(?:/[A-Za-z]{1,3}[²³]?)?|[가-힣]{1,2})"
-UNITS = set("m mm cm km g kg mg t s ms min h L l mL ml N J kJ W kW V mV A mA Hz kHz MHz Pa kPa K mol Ω ° °C °F ft in lb mi mph 개 명 일 년 회 점 초 분 시간".split())
+UNITS = {
+    "m",
+    "mm",
+    "cm",
+    "km",
+    "g",
+    "kg",
+    "mg",
+    "t",
+    "s",
+    "ms",
+    "min",
+    "h",
+    "L",
+    "l",
+    "mL",
+    "ml",
+    "N",
+    "J",
+    "kJ",
+    "W",
+    "kW",
+    "V",
+    "mV",
+    "A",
+    "mA",
+    "Hz",
+    "kHz",
+    "MHz",
+    "Pa",
+    "kPa",
+    "K",
+    "mol",
+    "Ω",
+    "°",
+    "°C",
+    "°F",
+    "ft",
+    "in",
+    "lb",
+    "mi",
+    "mph",
+    "개",
+    "명",
+    "일",
+    "년",
+    "회",
+    "점",
+    "초",
+    "분",
+    "시간",
+}
 
 
 class Typed(BaseModel):
@@ -32,8 +96,12 @@ class Typed(BaseModel):
 
     kind: Kind = Field(description="Which of the other fields apply.")
     choices: list[str] = Field(default=[], description="Capital letters, digits or kana, in order.")
-    needed: Literal["all", "any", "unstated"] | None = Field(default=None, description="Of several choices.")
-    number: Decimal | None = Field(default=None, description="The amount; a fraction's numerator; a range's low end.")
+    needed: Literal["all", "any", "unstated"] | None = Field(
+        default=None, description="Of several choices."
+    )
+    number: Decimal | None = Field(
+        default=None, description="The amount; a fraction's numerator; a range's low end."
+    )
     denominator: Decimal | None = Field(default=None, description="Of a fraction.")
     high: Decimal | None = Field(default=None, description="A range's high end.")
     unit: str | None = Field(default=None, description="A unit, or a currency's sign.")
@@ -54,11 +122,21 @@ def convention_of(texts: Iterable[str]) -> Convention:
     marks = set()
     for text in texts:
         for number in re.findall(r"\d[\d,.]*\d|(?<![\w.])\.\d+", text) if len(text) < 40 else ():
-            marks |= {point for point in ".," if amount(number, point) is not None and amount(number, None) is not None and amount(number, ",."[point == ","]) is None}
+            marks |= {
+                point
+                for point in ".,"
+                if amount(number, point) is not None
+                and amount(number, None) is not None
+                and amount(number, ",."[point == ","]) is None
+            }
     digits = sum(bool(re.fullmatch(r"[1-5](?:, ?[1-5])*", text)) for text in texts)
     letters = sum(bool(re.fullmatch(r"\(?[A-Ea-e]\)?", text)) for text in texts)
     choices = len(texts) >= 8 and digits >= 0.95 * len(texts)
-    return Convention(marks.pop() if len(marks) == 1 and not choices else None, choices, letters > 0.8 * len(texts))
+    return Convention(
+        marks.pop() if len(marks) == 1 and not choices else None,
+        choices,
+        letters > 0.8 * len(texts),
+    )
 
 
 def amount(text: str, point: str | None) -> Decimal | None:
@@ -77,13 +155,22 @@ def choice_of(text: str, bare_digits: bool = False) -> str | None:
     """One choice in its plain form: (b) is B, and ③ is 3."""
     found = CHOICE.fullmatch(text) or (re.fullmatch(r"([1-9])[.)]?", text) if bare_digits else None)
     label = next(filter(None, found.groups())) if found else None
-    return str(int(unicodedata.numeric(label))) if label and CIRCLED.match(label) else label and label.upper()
+    return (
+        str(int(unicodedata.numeric(label)))
+        if label and CIRCLED.match(label)
+        else label and label.upper()
+    )
 
 
 def typed(text: str, convention: Convention | None = None) -> Typed:
     """The type of a text that is not lossy."""
     convention = convention or Convention()
-    text = "".join(c if CIRCLED.match(c) or c in "²³" or unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in text)
+    text = "".join(
+        c
+        if CIRCLED.match(c) or c in "²³" or unicodedata.category(c) == "No"
+        else unicodedata.normalize("NFKC", c)
+        for c in text
+    )
     text = " ".join(text.replace("−", "-").split()).removesuffix(".")
     if len(text) > 200:
         return Typed(kind="text")
@@ -91,12 +178,19 @@ def typed(text: str, convention: Convention | None = None) -> Typed:
         return Typed(kind="dropped")
     if choice := choice_of(text, convention.choices):
         return Typed(kind="choice", choices=[choice])
-    return several(text, convention) or numeric(text, convention) or alternatives(text, convention) or Typed(kind="text")
+    return (
+        several(text, convention)
+        or numeric(text, convention)
+        or alternatives(text, convention)
+        or Typed(kind="text")
+    )
 
 
 def several(text: str, convention: Convention) -> Typed | None:
     """b, e"""
-    needed: Literal["all", "any", "unstated"] = "any" if ANY.search(text) else "all" if ALL.search(text) else "unstated"
+    needed: Literal["all", "any", "unstated"] = (
+        "any" if ANY.search(text) else "all" if ALL.search(text) else "unstated"
+    )
     if ANY.search(text) and ALL.search(text):
         return None
     pieces = [piece for piece in LISTED.split(ALL.sub(",", ANY.sub(",", text))) if piece]
@@ -111,7 +205,11 @@ def numeric(text: str, convention: Convention) -> Typed | None:
     """A number by itself, or with what makes it a fraction, a range, money or a quantity."""
 
     def read(digits: str) -> Decimal | None:
-        point = convention.point or ("." if "," not in digits and not re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", digits) else None)
+        point = convention.point or (
+            "."
+            if "," not in digits and not re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", digits)
+            else None
+        )
         return amount(digits, point)
 
     signs = re.escape("".join(SIGNS))
@@ -139,9 +237,14 @@ def numeric(text: str, convention: Convention) -> Typed | None:
 def alternatives(text: str, convention: Convention) -> Typed | None:
     """3/4; .75, or 2 or 4. A comma may list the parts of one answer, unless they are all equal."""
     for separator in (ANY, re.compile(r"; ?|, ")):
-        each = [numeric(piece.strip(" ,"), convention._replace(point=convention.point or ".")) for piece in separator.split(text)]
+        each = [
+            numeric(piece.strip(" ,"), convention._replace(point=convention.point or "."))
+            for piece in separator.split(text)
+        ]
         found = [one for one in each if one and one.number is not None]
         sizes = [(one.number or 0) / (one.denominator or 1) for one in found]
-        if len(found) == len(each) > 1 and (separator is ANY or max(sizes) - min(sizes) <= max(map(abs, sizes)) / 200):
+        if len(found) == len(each) > 1 and (
+            separator is ANY or max(sizes) - min(sizes) <= max(map(abs, sizes)) / 200
+        ):
             return Typed(kind="alternatives", alternatives=found)
     return None

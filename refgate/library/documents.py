@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from refgate.ir.errors import NotFoundError, RefgateError
-from refgate.ir.profile import Profile
+from refgate.ir.profile import Profile, as_toml
 from refgate.ir.record import DocumentRecord
 from refgate.ir.result import Result
 from refgate.library.decision import Decision, standing
 from refgate.library.outcome import decided
 from refgate.library.packing import Packed, Rows, unpack
-from refgate.library.store import Store
+from refgate.library.store import Store, explained
 
 
 class Recipe(BaseModel):
@@ -163,3 +164,16 @@ def profile_file(folder: Path, name: str) -> Path:
     """A profile's file: the one that is named, or the one saved in the library under that name."""
     saved = folder / "profiles" / f"{name}.toml"
     return Path(name) if Path(name).is_file() or Path(name).suffix or not saved.is_file() else saved
+
+
+def save_profile(store: Store, document: str, name: str) -> Path:
+    """Write the document's profile, with the answers about its series, under a name."""
+    if not re.fullmatch(r"[\w-]{1,60}", name):
+        raise RefgateError("A profile's name has only letters, digits, - and _.")
+    document_id = find(store, document).document_id
+    profile = with_answers(store, document_id, recipe_of(store, document_id).profile)
+    file = store.folder / "profiles" / f"{name}.toml"
+    with explained(store.folder):
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(as_toml(profile), encoding="utf-8")
+    return file

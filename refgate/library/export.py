@@ -37,7 +37,10 @@ def entry_row(entry: Entry, kind: Typed | None) -> Row:
         "lossy": ", ".join(name for name, part in parts.items() if part.lossy),
         "withheld": ", ".join(entry.withheld),
         "pages": " ".join(map(str, sorted({region.page for region in regions}))),
-        "boxes": json.dumps({n: [[r.page, *r.bbox] for r in p.regions] for n, p in parts.items()}, ensure_ascii=False),
+        "boxes": json.dumps(
+            {n: [[r.page, *r.bbox] for r in p.regions] for n, p in parts.items()},
+            ensure_ascii=False,
+        ),
         "confidence": str(entry.confidence),
         "approved_by": entry.approved_by or "",
         "id": entry.id,
@@ -67,7 +70,10 @@ def rendered(kind: str, rows: Sequence[Row], objects: Sequence[object]) -> bytes
 def as_csv(table: list[list[str]]) -> bytes:
     """UTF-8 with the mark by which Excel knows it. An apostrophe disarms what looks like a formula."""
     text = io.StringIO()
-    safe = (["'" * (bool(FORMULA.match(c)) and not NUMBER.fullmatch(c)) + c for c in row] for row in table)
+    safe = (
+        ["'" * (bool(FORMULA.match(c)) and not NUMBER.fullmatch(c)) + c for c in row]
+        for row in table
+    )
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(safe)
     return text.getvalue().encode("utf-8-sig")
 
@@ -82,7 +88,9 @@ def as_xlsx(table: list[list[str]]) -> bytes:
     sheet.freeze_panes = "A2"
     for row in table:
         rest = [text[at : at + CELL] for text in row for at in range(CELL, len(text), CELL)]
-        cells = [WriteOnlyCell(sheet, UNPRINTABLE.sub("\ufffd", text[:CELL])) for text in (*row, *rest)]
+        cells = [
+            WriteOnlyCell(sheet, UNPRINTABLE.sub("\ufffd", text[:CELL])) for text in (*row, *rest)
+        ]
         for cell in cells:
             cell.data_type, cell.number_format = "s", "@"
         sheet.append(cells)

@@ -106,10 +106,9 @@ class Reviewer:
                 {"value": Edit(text=answer.text)} if answer.text is not None else {}
             )
             decision = self._decision(entry.document_id, [entry.id], answer, edits)
-            decision.entries, decision.sampled = (
-                decision.entries or [self._as_added(entry)],
-                sampled,
-            )
+            decision.entries = decision.entries or [self._as_added(entry)]
+            drawn = self.store.one("SELECT 1 FROM samples WHERE id = ?", entry_id)
+            decision.sampled = bool(drawn) and entry.approved_by == "gate"
             self._record(decision)
         publish(self.store)
         return decision

@@ -22,7 +22,11 @@ MOST_WORDS = 32
 def search(store: Store, text: str, document: str | None = None, limit: int = 20) -> list[Entry]:
     """The approved entries that hold every word, the best first."""
     words = plain(text.replace("\0", " ")).split()[:MOST_WORDS]
-    with explained(store.folder), closing(sqlite3.connect(store.folder / "search.sqlite", PATIENCE)) as index, store.transaction("DEFERRED"):
+    with (
+        explained(store.folder),
+        closing(sqlite3.connect(store.folder / "search.sqlite", PATIENCE)) as index,
+        store.transaction("DEFERRED"),
+    ):
         ids = matching(store, document) if document else []
         refresh(index, store)
         quoted = ['"' + word.replace('"', '""') + '"' for word in words if len(word) > 2]
@@ -30,8 +34,15 @@ def search(store: Store, text: str, document: str | None = None, limit: int = 20
         tests = ["texts MATCH ?"] * bool(quoted) + ["instr(text, ?)"] * len(short)
         tests += [f"document_id IN ({', '.join('?' * len(ids))})"] * bool(ids)
         query = f"SELECT id FROM texts WHERE {' AND '.join(tests)} ORDER BY {'rank' if quoted else 'length(text)'}, id LIMIT ?"
-        rows = index.execute(query, [*[" ".join(quoted)] * bool(quoted), *short, *ids, limit]) if words else []
-        return [Entry.model_validate_json(store.one("SELECT line FROM entries WHERE id = ?", each)) for (each,) in rows]
+        rows = (
+            index.execute(query, [*[" ".join(quoted)] * bool(quoted), *short, *ids, limit])
+            if words
+            else []
+        )
+        return [
+            Entry.model_validate_json(store.one("SELECT line FROM entries WHERE id = ?", each))
+            for (each,) in rows
+        ]
 
 
 def plain(text: str) -> str:
@@ -50,7 +61,12 @@ def refresh(index: sqlite3.Connection, store: Store) -> None:
             for table in ("texts", "indexed"):
                 index.execute(f"DELETE FROM {table} WHERE document_id = ?", [document_id])
         for document_id, revision in wanted - have:
-            lines = store.column("SELECT line FROM entries WHERE document_id = ? AND approved", document_id)
-            rows = [(e.id, document_id, plain(" ".join(p.text for p in parts_of(e).values()))) for e in map(Entry.model_validate_json, lines)]
+            lines = store.column(
+                "SELECT line FROM entries WHERE document_id = ? AND approved", document_id
+            )
+            rows = [
+                (e.id, document_id, plain(" ".join(p.text for p in parts_of(e).values())))
+                for e in map(Entry.model_validate_json, lines)
+            ]
             index.executemany("INSERT INTO texts VALUES (?, ?, ?)", rows)
             index.execute("INSERT INTO indexed VALUES (?, ?)", [document_id, revision])

@@ -35,12 +35,19 @@ class Uploads:
         name = "".join(filter(str.isprintable, unicodedata.normalize("NFC", name)))
         source_id, name = document_id(checksum), PurePosixPath(name.replace("\\", "/")).name[-200:]
         with store.transaction():
-            if self.is_waiting(source_id) or store.one("SELECT current FROM documents WHERE id = ?", source_id):
+            if self.is_waiting(source_id) or store.one(
+                "SELECT current FROM documents WHERE id = ?", source_id
+            ):
                 return source_id
             if store.one("SELECT count(*) FROM uploads WHERE NOT done") >= self._longest:
-                raise QueueFullError(f"{self._longest} uploads are waiting already. Try again later.")
+                raise QueueFullError(
+                    f"{self._longest} uploads are waiting already. Try again later."
+                )
             store.keep(source_id, data)
-            store.sql.execute("INSERT OR REPLACE INTO uploads VALUES (?, ?, ?, 0)", [source_id, name or "upload.pdf", checksum])
+            store.sql.execute(
+                "INSERT OR REPLACE INTO uploads VALUES (?, ?, ?, 0)",
+                [source_id, name or "upload.pdf", checksum],
+            )
         self._wake.set()
         return source_id
 
@@ -62,7 +69,9 @@ class Uploads:
         while not self._stopped:
             self._wake.clear()
             try:
-                row = store.sql.execute("SELECT id, name FROM uploads WHERE NOT done ORDER BY rowid").fetchone()
+                row = store.sql.execute(
+                    "SELECT id, name FROM uploads WHERE NOT done ORDER BY rowid"
+                ).fetchone()
                 if row:
                     self._run(*row)
                     continue

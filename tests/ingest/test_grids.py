@@ -102,16 +102,29 @@ def test_a_grid_that_contradicts_a_solution_sends_only_that_entry_to_review():
 
 
 def test_an_answer_for_each_form_is_one_entry_for_each():
-    rows = [["Question", "Form A", "Form B"], *([n, "ABCD"[n % 4], "DCAB"[n % 4]] for n in range(1, 7))]
-    found = {(e.scope[-1], e.key.text): e.value.text for e in run(titled().table(72, 100, [70] * 3, rows)).approved}
+    rows = [
+        ["Question", "Form A", "Form B"],
+        *([n, "ABCD"[n % 4], "DCAB"[n % 4]] for n in range(1, 7)),
+    ]
+    found = {
+        (e.scope[-1], e.key.text): e.value.text
+        for e in run(titled().table(72, 100, [70] * 3, rows)).approved
+    }
     assert (len(found), found["Form A", "1"], found["Form B", "1"]) == (12, "B", "C")
 
 
 def test_a_box_to_tick_may_stand_before_a_key():
-    assert values(titled().lines(72, 100, [f"[ ] {key}. {answer}" for key, answer in LETTERS.items()])) == LETTERS
+    assert (
+        values(titled().lines(72, 100, [f"[ ] {key}. {answer}" for key, answer in LETTERS.items()]))
+        == LETTERS
+    )
 
 
 def test_a_caption_over_columns_without_names_is_their_scope():
-    sheet = titled().table(72, 100, [160], [["Form K"]]).table(72, 119, [40] * 4, down(LETTERS), header=False)
+    sheet = (
+        titled()
+        .table(72, 100, [160], [["Form K"]])
+        .table(72, 119, [40] * 4, down(LETTERS), header=False)
+    )
     result = run(sheet)
     assert (values(result), entry(result, "7").scope[-1]) == (LETTERS, "Form K")

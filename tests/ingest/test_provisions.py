@@ -180,6 +180,8 @@ def test_sections_that_restart_in_each_article_have_it_as_scope():
     sheet = Sheet()
     for n, numeral in enumerate(["I", "II", "III"]):
         sheet.text(72, 80 + 90 * n, f"Article {numeral} Berths", bold=True)
-        sheet.lines(72, 100 + 90 * n, [f"Section {k + 1}. {DUTIES[k + n]}" for k in range(3)], pitch=20)
+        sheet.lines(
+            72, 100 + 90 * n, [f"Section {k + 1}. {DUTIES[k + n]}" for k in range(3)], pitch=20
+        )
     found = {(each.scope[-1], each.key.text): each.value.text for each in run(sheet).approved}
     assert (len(found), found["Article III Berths", "2"]) == (9, DUTIES[3])

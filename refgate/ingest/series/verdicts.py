@@ -151,7 +151,9 @@ def provisions(case: Case, labels: Labels, brief: float) -> Verdict | None:
         return Verdict(Kind.PROVISIONS, SURE, "Its entries say what shall or must be done.")
     if weighty and count >= 5 and case.rate(lambda x: any(map(labels.opens, x[1:]))) >= MOST:
         return Verdict(Kind.PROVISIONS, SURE, "Most entries have a statement and a commentary.")
-    exact = sum(step(a.label.ordinal, b.label.ordinal) is Step.NEXT for a, b in pairwise(case.nodes))
+    exact = sum(
+        step(a.label.ordinal, b.label.ordinal) is Step.NEXT for a, b in pairwise(case.nodes)
+    )
     if label.is_identifier and count >= 5 and not label.prefix and exact >= SOME * count:
         if case.share >= DOMINANT or (brief < 0.8 and count >= MANY):
             kind = Kind.CODES if brief >= MOST else Kind.PROVISIONS

@@ -95,7 +95,9 @@ def by_form(drafts: list[Draft], reading: Reading, found: Found) -> list[Draft]:
     for n, (column, name) in enumerate(zip(reading.roles.forms, names, strict=True)):
         runs = {run: found.new_run() for run in dict.fromkeys(draft.run for draft in drafts) if run}
         for draft in drafts:
-            entry = replace(draft, id=draft.id + "+" * n, run=runs.get(draft.run, 0), key=replace(draft.key))
+            entry = replace(
+                draft, id=draft.id + "+" * n, run=runs.get(draft.run, 0), key=replace(draft.key)
+            )
             entry.value = draft.fields.get(name) if n else draft.value
             entry.fields = {each: span for each, span in draft.fields.items() if each not in names}
             entry.scope = [*draft.scope, reading.names[column][-1]]

@@ -79,7 +79,9 @@ def above_header(table: Table) -> tuple[list[Cell], list[Cell]]:
         row, below = first_row(rest, table)
         texts = [name_of(cell) for cell in row if cell.lines]
         if sum(map(is_known, texts)) >= max(2, 0.6 * len(texts)):
-            grouping = all(len(cell.lines) < 3 and not any(x.lossy for x in cell.lines) for cell in banner)
+            grouping = all(
+                len(cell.lines) < 3 and not any(x.lossy for x in cell.lines) for cell in banner
+            )
             return ([], table.cells) if grouping else (banner, rest)
         if not below or (texts and NUMERIC.fullmatch(texts[0])):
             break

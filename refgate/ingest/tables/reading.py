@@ -102,7 +102,9 @@ def kinds_of(
 
 def is_brief(table: Table) -> bool:
     """Whether it is a ruled table of very short cells, as grids are."""
-    return table.ruled and all(len(cell.text) <= 8 for cell in table.cells if cell.first == cell.last)
+    return table.ruled and all(
+        len(cell.text) <= 8 for cell in table.cells if cell.first == cell.last
+    )
 
 
 def is_set_like(table: Table, other: Table) -> bool:

@@ -82,7 +82,11 @@ def roles_of(
     if asked and len(titles) == len(rivals) > 1 and all(share(n, ANSWER) >= 0.8 for n in rivals):
         revised = any(mentions(title, "revision_headers") for title in titles)
         numeric = sum(texts[n][0].isdigit() for n in rivals)
-        if not revised and numeric in (0, len(rivals)) and (not numeric or len({re.sub(r"\b\w\b|\d+", "", t) for t in titles}) == 1):
+        if (
+            not revised
+            and numeric in (0, len(rivals))
+            and (not numeric or len({re.sub(r"\b\w\b|\d+", "", t) for t in titles}) == 1)
+        ):
             return Roles(Kind.ANSWERS, value, forms=rivals, named=True)
     normative = sum(bool(pattern("normative").search(text)) for text in texts[value])
     if role == "answer" or (not role and share(value, ANSWER) >= 0.6 and not names[value]):

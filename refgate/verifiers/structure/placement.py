@@ -45,7 +45,9 @@ def is_beside(key: Word, draft: Draft, keys: list[tuple[Word, Draft]]) -> bool:
     if not min(box[1] for box in boxes) - slack < middle < max(box[3] for box in boxes) + slack:
         return False
     x = draft.value.words[0].x0
-    level = [w.x0 for w, other in keys if other is not draft and w is not key and w.y0 < middle < w.y1]
+    level = [
+        w.x0 for w, other in keys if other is not draft and w is not key and w.y0 < middle < w.y1
+    ]
     if x < key.x0:
         return draft.tabular and not level
     return not any(key.x0 < other <= x for other in level)

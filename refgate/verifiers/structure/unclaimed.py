@@ -48,7 +48,10 @@ def unclaimed_keys(survey: Survey) -> Iterator[Finding]:
                 ].append(word)
     alone = {phrase.words[0] for phrase in survey.loose if len(phrase.words) == 1}
     for words in by_shape.values():
-        columns = sorted(alone.intersection(words), key=lambda w: (w.page, round((w.x0 + w.x1) / w.style.size / 4), w.y0))
+        columns = sorted(
+            alone.intersection(words),
+            key=lambda w: (w.page, round((w.x0 + w.x1) / w.style.size / 4), w.y0),
+        )
         for chain in list(chains(words)) or chains(columns):
             yield finding(
                 chain,
@@ -71,7 +74,9 @@ def finding(words: list[Word], message: str, tabular: bool) -> Finding:
 
 def key_of(phrase: Phrase) -> Word | None:
     """The word of a phrase that could be a key: its first, or the one after a label word."""
-    first, *rest = [w for w in phrase.words[:4] if any(map(str.isalnum, w.text)) or w.text == "§"] or phrase.words
+    first, *rest = [
+        w for w in phrase.words[:4] if any(map(str.isalnum, w.text)) or w.text == "§"
+    ] or phrase.words
     label = first.text.lower().rstrip(".")
     word = (
         rest[0]

@@ -1,0 +1,71 @@
+"""Routes for review items and people's answers."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, ConfigDict, Field
+
+from refgate.ir.review import ReviewItem
+from refgate.library.decision import Decision
+from refgate.library.review import Addition, Answer, version
+from refgate.service.context import Library
+from refgate.service.references import Limit, Listing, Name, Offset, One, paged
+
+router = APIRouter()
+
+
+class Shown(One[ReviewItem]):
+    """An open item."""
+
+    version: str = Field(description="Send it as `seen`, and a stale answer is refused.")
+
+
+class Undo(BaseModel):
+    """Which answer to take back."""
+
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"target": "3"}]})
+
+    target: str | None = Field(
+        default=None, description="An item, an entry or a decision's number; null for the last."
+    )
+    who: str | None = Field(default=None, max_length=200, description="The person's name.")
+
+
+@router.get("/review-items")
+def list_items(
+    library: Library, document: Name = None, offset: Offset = 0, limit: Limit = 100
+) -> Listing[ReviewItem]:
+    """The open items."""
+    with library.store.transaction("DEFERRED"):
+        return paged(
+            library.index.items(document, offset, limit + 1), offset, limit, library.store.revision
+        )
+
+
+@router.get("/review-items/{item_id}")
+def item(library: Library, item_id: str) -> Shown:
+    """One open item."""
+    found = library.reviewer.item(item_id)
+    return Shown(item=found, version=version(found), revision=library.store.revision)
+
+
+@router.post("/review-items/{item_id}/answer")
+def answer(library: Library, item_id: str, given: Answer) -> One[Decision]:
+    """Settle an item. The published files change at once."""
+    return One(item=library.reviewer.answer(item_id, given), revision=library.store.revision)
+
+
+@router.post("/entries/{entry_id}/answer")
+def correct(library: Library, entry_id: str, given: Answer) -> One[Decision]:
+    """Confirm, correct or reject an approved entry."""
+    return One(item=library.reviewer.correct(entry_id, given), revision=library.store.revision)
+
+
+@router.post("/documents/{document_id}/entries")
+def add(library: Library, document_id: str, addition: Addition) -> One[Decision]:
+    """Add an entry that was missed."""
+    return One(item=library.reviewer.add(document_id, addition), revision=library.store.revision)
+
+
+@router.post("/undo")
+def undo(library: Library, which: Undo) -> One[Decision]:
+    """Take an answer back, and return it."""
+    return One(item=library.reviewer.undo(which.target, which.who), revision=library.store.revision)

@@ -1,0 +1,55 @@
+"""What the routes share."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from refgate.decide.records import Grader
+from refgate.ingest.read.pdf import BROKEN, Pdf, open_pdf
+from refgate.ir.errors import DocumentError, NotFoundError
+from refgate.library import documents
+from refgate.library.lookup import Index
+from refgate.library.review import Reviewer
+from refgate.library.store import Store
+from refgate.library.uploads import Uploads
+
+
+@dataclass(slots=True)
+class Served:
+    """One library, ready for requests."""
+
+    store: Store
+    index: Index
+    reviewer: Reviewer
+    grader: Grader
+    uploads: Uploads
+    mupdf: threading.Lock = field(default_factory=threading.Lock)  # it serves one thread at a time
+
+    @contextmanager
+    def source(self, document: str, *pages: int) -> Iterator[Pdf]:
+        """The library's own copy of a document, which has these pages."""
+        record = documents.find(self.store, document)
+        if not all(1 <= page <= record.pages for page in pages):
+            raise NotFoundError("The document has no such page.")
+        try:
+            data = self.store.source(record.document_id).read_bytes()
+            with self.mupdf, open_pdf(data, os.environ.get("REFGATE_PASSWORD")) as pdf:
+                yield pdf
+        except (DocumentError, OSError, *BROKEN) as error:
+            raise NotFoundError(f"The page cannot be shown. {error}") from error
+
+
+async def served(request: Request) -> Served:
+    """The application's library."""
+    found: Served = request.app.state.served
+    return found
+
+
+Library = Annotated[Served, Depends(served)]
