@@ -100,11 +100,8 @@ def decide(
 def print_grading(grading: "Grading") -> None:
     """The verdicts, what they rest on, and what is open."""
     given = grading.input
-    say(
-        f"Read {given.name} as a {given.kind}. {given.doubt or ''}".replace(
-            "a answer", "an answer"
-        ).strip()
-    )
+    if given.kind != "answer":
+        say(f"Read {given.name} as a {given.kind}. {given.doubt or ''}".strip())
     print_match(grading.match)
     for result in grading.results[:MOST_ROWS] if grading.match.status == "matched" else ():
         entry, answer = result.reference, result.given

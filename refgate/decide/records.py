@@ -146,7 +146,7 @@ class Grader:
         raise NotFoundError(f"There is no grading {grading_id}.")
 
     def _needed(self) -> dict[tuple[str, str], str]:
-        store, said = self.index.store, {}
+        store, said = self.index.store, dict[tuple[str, str], str]()
         for document_id in store.column(
             'SELECT id FROM documents WHERE instr(recipe, \'"choices":"\')'
         ):

@@ -144,7 +144,7 @@ def xlsx_rows(name: str, data: bytes) -> list[list[Cell]]:
             raise RefgateError(f"{name} is over the limit on unpacked size, {MOST_UNPACKED_MB} MB.")
         sheets = []
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True).worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             rows = [
                 [cell_of(c.value, c.number_format) for c in row[:MOST_COLUMNS]]
                 for row in islice(sheet.iter_rows(), MOST_ROWS + 1)

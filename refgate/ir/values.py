@@ -242,7 +242,7 @@ def alternatives(text: str, convention: Convention) -> Typed | None:
             for piece in separator.split(text)
         ]
         found = [one for one in each if one and one.number is not None]
-        sizes = [(one.number or 0) / (one.denominator or 1) for one in found]
+        sizes = [Decimal(one.number or 0) / (one.denominator or 1) for one in found]
         if len(found) == len(each) > 1 and (
             separator is ANY or max(sizes) - min(sizes) <= max(map(abs, sizes)) / 200
         ):

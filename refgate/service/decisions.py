@@ -1,7 +1,7 @@
 """Routes that match and judge a user's answers."""
 
 from base64 import b64decode
-from typing import Self
+from typing import Any, Self
 
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -15,7 +15,7 @@ from refgate.service.context import Library, Served
 from refgate.service.references import One
 
 router = APIRouter()
-EXAMPLES = [
+EXAMPLES: list[Any] = [
     {"document": "answer-key.pdf", "key": "3", "answer": "(a)"},
     {"text": "Coastal Navigation Quiz\n1. B 2. C"},
 ]

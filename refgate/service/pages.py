@@ -41,7 +41,7 @@ router = APIRouter()
 Number = Annotated[int, Query(ge=0, le=10**6)]
 
 
-def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+def render(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     """A page in the reader's language."""
     asked = (
         request.query_params.get("lang")

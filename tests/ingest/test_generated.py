@@ -1,0 +1,22 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.generated import CHANGES, judged, read, said
+from tests.generator import generate
+
+fixed = settings(max_examples=25, derandomize=True, deadline=None, database=None)
+
+
+@fixed
+@given(st.integers(0, 150))
+def test_nothing_is_wrongly_approved_and_nothing_is_lost(seed):
+    book = generate(seed)
+    _, wrong, lost = judged(book, read(book))
+    assert (wrong, lost) == ([], [])
+
+
+@fixed
+@given(st.integers(0, 150), st.sampled_from(CHANGES))
+def test_a_change_that_leaves_the_words_alone_leaves_the_entries_alone(seed, change):
+    book = generate(seed)
+    assert said(read(book, **change)) == said(read(book))

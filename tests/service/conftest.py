@@ -1,0 +1,31 @@
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from fastapi.testclient import TestClient
+
+from benchmarks.survival import REFGATE
+from refgate.library.store import Store
+from refgate.repair.settings import Settings
+from refgate.service.app import create_app
+
+
+def client_of(library, **options):
+    return TestClient(create_app(Store(library), Settings(), **options), base_url="http://127.0.0.1")
+
+
+@pytest.fixture
+def client(library):
+    with client_of(library) as opened:
+        yield opened
+
+
+@contextmanager
+def served(library, command="serve"):
+    """The address of a real server on loopback."""
+    call = [*REFGATE, command, "--library", str(library), "--port", "0"]
+    with subprocess.Popen(call, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().split()[1].rstrip("/")
+        finally:
+            server.kill()
