@@ -13,7 +13,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from refgate.ir.entry import Entry
-from refgate.ir.keys import relaxed
+from refgate.ir.keys import relaxed, unlabelled
 from refgate.ir.review import ReviewItem
 from refgate.ir.values import Convention, Typed, convention_of, typed
 from refgate.library.documents import matching
@@ -209,7 +209,7 @@ def narrowed(
     """The entries of the series and the scope. In each document, an exact key wins."""
     entries = [e for e in entries if series is None or e.series.casefold() == series.casefold()]
     entries = [e for e in entries if all(falls_under(e, text) for text in scope)]
-    for form in (str.strip, lambda text: folded(text).rstrip(".")):
+    for form in (str.strip, lambda text: folded(unlabelled(text)).rstrip(".")):
         exact = {e.document_id for e in entries if form(e.key.text) == form(key)}
         entries = [
             e for e in entries if e.document_id not in exact or form(e.key.text) == form(key)

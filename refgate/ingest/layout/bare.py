@@ -67,6 +67,10 @@ def cuts_across(row: Row, above: Row, below: Row) -> bool:
         return True
     slack = first.style.size
     starts = [near[1].x0 for near in (above, below)]
+    if len(row) == 1 and isinstance(last := above[0], Line) and first.x0 < min(starts) - slack:
+        stressed = first.style.size > last.style.size + 0.6 or first.style.bold > last.style.bold
+        if stressed and first.y0 - last.y1 > 0.7 * slack:
+            return True
     return len(row) == 1 and any(first.x0 + slack < x < first.x1 - slack for x in starts)
 
 

@@ -25,7 +25,7 @@ class Line:
 
     __slots__ = (
         *("words", "text", "page", "x0", "y0", "x1", "y1", "baseline", "style", "lossy"),
-        *("left", "right", "space", "opens", "top", "whole", "table", "beside"),
+        *("left", "right", "space", "opens", "top", "whole", "table", "beside", "flush"),
     )  # fmt: skip
 
     def __init__(self, words: list[Word]) -> None:
@@ -60,6 +60,7 @@ class Line:
         self.space = 0.0  # white above it beyond the usual leading, in font sizes
         self.opens = True  # it is not the overflow of the line before
         self.top = False  # the first of its column, where `space` tells nothing
+        self.flush = False  # it starts where a neighbour of another length does
         self.whole = True  # it is not a piece of a longer line
         self.table: Table | None = None  # the table that it was unrolled from
         self.beside: tuple[Line, ...] = ()  # a commentary column's lines at this height
@@ -76,7 +77,7 @@ class Line:
     def centred(self) -> bool:
         """Whether it stands in the middle of its column, clear of both edges."""
         before, after = self.x0 - self.left, self.right - self.x1
-        return before > 2 * self.style.size and abs(before - after) < 1.2 * self.style.size
+        return not self.flush and before > 2 * self.style.size and abs(before - after) < 1.2 * self.style.size
 
     def piece(self, words: list[Word]) -> Line:
         """Some of its words, as a line in the same place."""

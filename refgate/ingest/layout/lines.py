@@ -110,6 +110,9 @@ def placed(lines: Sequence[Line], left: float, right: float) -> None:
     if not lines:
         return
     lines[0].top = True
+    for above, below in pairwise(lines):
+        if abs(above.x0 - below.x0) < 0.5 and abs(above.x1 - below.x1) > above.style.size:
+            above.flush = below.flush = True
     pitches = [(b.baseline - a.baseline) / (b.style.size or 1) for a, b in pairwise(lines)]
     wrapped = [overflows(a, b, right) for a, b in pairwise(lines)]
     usual = sorted(p for p, wraps in zip(pitches, wrapped, strict=True) if wraps and p > 0.9)
@@ -145,4 +148,5 @@ def right_edge(lines: Sequence[Line], bound: float) -> float:
             bound - lines[0].left
         ):
             return ends[n]
-    return max(ends[0], bound)
+    full = [x for x in lines if x.x1 > ends[0] - slack and len(x.words) > 4 and x.text[-1].isalpha()]
+    return ends[0] if len(full) >= FLUSH else max(ends[0], bound)

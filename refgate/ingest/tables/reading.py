@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -79,6 +80,8 @@ def kinds_of(
             continue
         sheet = sheet_of(block, last)
         follows = last is not None and between <= NEARBY and is_set_like(block, last.table)
+        if follows and between and last and first_shape(sheet) != first_shape(last):
+            follows = False
         if any(sheet.leaves) and sum(cell.first == cell.last for cell in sheet.head) > 1:
             kind = tuple(map(squeezed, sheet.leaves))
         elif follows and last:
@@ -98,6 +101,11 @@ def kinds_of(
         sheets.append(sheet)
         last, between = sheet, 0
     return list(kinds.values()), turned
+
+
+def first_shape(sheet: Sheet) -> str:
+    """The class of the first character in the first column."""
+    return "".join(unicodedata.category(line.text[0])[0] for line in sheet.column(0)[:1])
 
 
 def is_brief(table: Table) -> bool:
