@@ -28,9 +28,6 @@ from refgate.verifiers import verify
 
 OnPage = Callable[[int, int], None]  # pages done, pages to do
 
-# Words live to the end of the run and form no cycles; at the default of 700 new objects,
-# the collector would look at each of them many times.
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def run_document(
@@ -41,7 +38,7 @@ def run_document(
     checksum = sha256(data).hexdigest()
     steps = Steps(name)
     try:
-        with rare_collections(), open_pdf(data, options.password, options.limits) as pdf:
+        with no_collections(), open_pdf(data, options.password, options.limits) as pdf:
             outcome = settle(pdf, read(pdf, options, on_page), options, steps)
             return as_displayed(
                 publish(pdf, outcome, name, checksum, steps), outcome.document.pages
@@ -134,11 +131,12 @@ def status_of(gated: Gated) -> Status:
 
 
 @contextmanager
-def rare_collections() -> Iterator[None]:
-    """Run the garbage collector seldom."""
-    before = gc.get_threshold()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+def no_collections() -> Iterator[None]:
+    """Words live to the end of the run, so the garbage collector would look at them in vain."""
+    enabled = gc.isenabled()
+    gc.disable()
     try:
         yield
     finally:
-        gc.set_threshold(*before)
+        if enabled:
+            gc.enable()

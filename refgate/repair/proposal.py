@@ -106,6 +106,7 @@ class Bench:
     budget: Budget
     replies: dict[str, str]  # of remote tools, by a hash of the request
     glyphs: dict[str, str | None] = field(default_factory=dict)  # each is read once
+    gridded: set[int] = field(default_factory=set)  # the pages that the table model has seen
 
     @cached_property
     def drafts(self) -> dict[str, Draft]:

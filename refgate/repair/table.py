@@ -7,7 +7,7 @@ from refgate.ir.page import Rule
 from refgate.ir.region import Box, Region
 from refgate.repair.proposal import Bench, Proposal, ToolError
 
-MOST_PAGES = 4  # the model takes about two seconds a page
+MOST_PAGES = 6  # of one document, since the model takes about two seconds a page
 
 
 def table_grid(finding: Finding, bench: Bench) -> Proposal:
@@ -20,6 +20,9 @@ def table_grid(finding: Finding, bench: Bench) -> Proposal:
         own = [region for region in finding.regions if region.page == number]
         if any(is_ruled(region, pages[number].upright) for region in own):
             continue
+        if len(bench.gridded | {number}) > MOST_PAGES:
+            raise ToolError(f"The table model has seen {MOST_PAGES} pages of this document already.")
+        bench.gridded.add(number)
         for cells in bench.source.tables(number):
             x0, y0, x1, y1 = zip(*cells, strict=True)
             whole = Region.at(number, min(x0), min(y0), max(x1), max(y1))

@@ -119,3 +119,14 @@ def test_one_key_for_things_named_differently_is_approved_twice():
 def test_a_table_of_measurements_is_no_reference():
     rows = [["Year", "Mean", "Highest"], *([2000 + n, f"{n}.5", f"{n}.9"] for n in range(12))]
     assert not run(Sheet().table(72, 100, [60] * 3, rows)).approved
+
+
+def test_a_header_may_stand_on_top_of_the_frame():
+    sheet = Sheet().table(72, 100, WIDTHS, FEES[1:], header=False)
+    for x, name in zip((76, 146, 366), FEES[0], strict=True):
+        sheet.text(x, 97, name, bold=True)
+    assert values(sheet) == PRICES
+
+
+def test_fees_without_codes_are_asked_about():
+    assert codes(run(Sheet().table(72, 100, WIDTHS[1:], [row[1:] for row in FEES]))) == {"unclear_series"}

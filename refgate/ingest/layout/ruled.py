@@ -30,6 +30,9 @@ def ruled_tables(page: Page) -> tuple[list[Table], list[Word]]:
         xs, ys = edges(crossing, level), edges(level, crossing)
         if len(xs) < 3 or len(ys) < 2:
             continue
+        if top := open_header(words, xs, ys[0]):
+            crossing = [*crossing, *(Rule(x, top, ys[0]) for x in xs)]  # noqa: PLW2901
+            ys.insert(0, top)
         inside, outside = list[Word](), list[Word]()
         for word in words:
             within = (
@@ -41,6 +44,15 @@ def ruled_tables(page: Page) -> tuple[list[Table], list[Word]]:
             tables.append(table)
             words = outside
     return tables, words
+
+
+def open_header(words: list[Word], xs: list[float], y: float) -> float | None:
+    """The top of a bold row that stands on a table's frame, with a name over each column."""
+    row = [w for w in words if 0 < y - w.baseline < w.style.size and xs[0] - TOUCH < w.x0 < xs[-1]]
+    if not row or any(not w.style.bold or w.x0 + TOUCH < x < w.x1 - TOUCH for w in row for x in xs):
+        return None
+    columns = {bisect_right(xs, word.x0 + TOUCH) for word in row}
+    return min(word.y0 for word in row) - 1 if len(columns) == len(xs) - 1 > 2 else None
 
 
 def column_dividers(page: Page) -> list[Rule]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import unicodedata
 from dataclasses import dataclass, fields
 from itertools import chain
+from operator import itemgetter
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,9 +58,10 @@ NAMES = [field.name for field in fields(Glyphs)]
 
 def glyphs_of(runs: list[Run]) -> Glyphs:
     """The glyphs of the runs, in the order in which they were painted."""
-    codes, ids, origins, boxes = zip(*chain.from_iterable(run.chars for run in runs), strict=True)
+    flat = list(chain.from_iterable(chain.from_iterable(run.chars for run in runs)))
+    codes, ids, origins, boxes = (cast(list[Any], flat[n::4]) for n in range(4))
     run = np.arange(len(runs)).repeat([len(run.chars) for run in runs])
-    code, glyph = np.array(codes), np.array(ids)
+    code, glyph = (np.fromiter(each, np.int64, len(each)) for each in (codes, ids))
     font, size, angle = table([(r.font.number, r.size, r.angle) for r in runs], 3)[run].T
     tied = np.append(glyph[1:] < 0, False)  # the first letter of a ligature
     _, first, which = np.unique(
@@ -70,10 +73,10 @@ def glyphs_of(runs: list[Run]) -> Glyphs:
     ]
     kind = np.array([kind_of(reading) for reading in readings])[which]
     kind[(glyph < 0) & (kind != SPACE)] = JOINER
-    x0, y = table(origins, 2).T
-    box = table(boxes)
-    x1 = box[:, 2].copy()
+    x0, y = (np.fromiter(map(itemgetter(n), origins), np.float64, len(origins)) for n in (0, 1))
+    x1 = np.fromiter(map(itemgetter(2), boxes), np.float64, len(boxes))
     if angle.any():
+        box = table(boxes)
         cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
         level = (angle % 180 < 10) | (angle % 180 > 170)
         advance = np.where(level, box[:, 2] - box[:, 0], box[:, 3] - box[:, 1])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from array import array
 from itertools import accumulate
 
 import numpy as np
@@ -150,7 +151,7 @@ def make_words(
     y = glyphs.y[middle]
     x0, x1 = glyphs.x0[starts], np.maximum.reduceat(glyphs.x1, starts)
     boxes = np.column_stack((x0, y - ASCENT * size, x1, y + DESCENT * size))
-    texts, edges = glyphs.text.tolist(), glyphs.x0.tolist()
+    texts, edges = glyphs.text.tolist(), array("d", glyphs.x0.tobytes())  # 8 bytes for each, not 32
     styles: dict[tuple[int, float, bool], Style] = {}
     words = []
     for a, b, (left, top, right, foot), base, key, glue, space in zip(

@@ -12,7 +12,7 @@ from refgate.ingest.layout.blocks import Block, Line
 from refgate.ingest.series.extents import Extents
 from refgate.ingest.series.parts import Labels
 from refgate.ingest.series.tree import Node, extends, rank_of
-from refgate.ingest.series.verdicts import Case, Verdict, judge, text_of
+from refgate.ingest.series.verdicts import Case, Verdict, judge, listing, text_of
 from refgate.ingest.spans import present
 from refgate.ingest.words import pattern, words
 from refgate.ir.draft import Kind, Series
@@ -132,7 +132,7 @@ class Chooser:
         listings = [
             c
             for c in cases
-            if judge(c, self.labels).aside in (Why.CONTENTS, Why.BIBLIOGRAPHY) and len(c.nodes) > 1
+            if listing(c) and len(c.nodes) > 1
         ]
         rest = [case for case in cases if not any(case is each for each in listings)]
         for case in rest[1:]:  # keys this distinct are one series, however often they restart

@@ -26,6 +26,7 @@ from refgate.ir.draft import Draft, Kind, Series, Span
 from refgate.ir.page import Why
 
 ORNAMENT = re.compile(r"([^\w\s\ufffc])(?: ?\1)+")
+STARTS = ((1,), (2,))  # the first may be run in where it was not seen; the verifiers say so
 OVERLONG = 4  # times the longest of the others: a last entry has probably run into other text
 
 
@@ -99,7 +100,7 @@ class Drafter:
             run
             for run, first in firsts.items()
             if extends(first.label, node.label)
-            or (sizes[run] > 1 and first.label.ordinal == (1,) and not first.label.prefix)
+            or (sizes[run] > 1 and first.label.ordinal in STARTS and not first.label.prefix)
         ]
         forms = Counter(firsts[run].label.shape for run in lists)
         lists = [run for run in lists if forms[firsts[run].label.shape] == 1]  # else not citable

@@ -17,6 +17,7 @@ OPEN_RUNS = 4  # of one form; older ones are over
 SMALL_GAP = 4  # plain numbers that skip more than this do not belong together
 SHORT_ANSWER = 24  # characters between two keys on one line
 RUN_IN_TITLE = re.compile(r" ?(?:[(（【][^()]{2,60}[)）】] ?|[A-Z][^.()]{2,70}\.[—–-] ?|[—–] ?)?")
+AFTER_TITLE = re.compile(r"\.— ?(?=\([1a]\) \w)")  # the end of a title that wrapped
 CARRIES_ON = re.compile(r" ?(?:[,;]|(?:and|or|of|through|to|in|is|are|shall|및|또는|부터|내지)\s)")
 ENDED = re.compile(r"[.:;!?。>\])—]$|[;,] (?:and|or)$")
 
@@ -49,6 +50,8 @@ def split_lines(stream: list[Block]) -> list[Block]:
     for block in stream:
         if isinstance(block, Line) and (label := label_of(block.text[:HEAD])):
             result += in_a_row(block, label) or nested(block, label)
+        elif isinstance(block, Line) and (dash := AFTER_TITLE.search(block.text)):
+            result += present(*block.cut(dash.end()))
         else:
             result.append(block)
     return result
@@ -196,7 +199,8 @@ def fit(run: Run, mark: Mark) -> tuple[int, bool]:
             return (5 if mark.weight or (aligned and not bare) else 0), aligned
         return (3 if mark.weight and aligned and len(run.marks) > 1 else 0), aligned
     if how is Step.GAP and alike and mark.weight:
-        if label.prefix or label.is_compound:
+        headed = mark.look[0] and aligned and len(b.text) == label.stop and len(a.text) == last.label.stop
+        if label.prefix or label.is_compound or headed:
             return 4, aligned
         old, new = last.label.ordinal[0], label.ordinal[0]
         near = isinstance(old, int) and isinstance(new, int) and new - old <= SMALL_GAP
@@ -240,7 +244,8 @@ def counts(run: Run) -> bool:
     ordinals = [mark.label.ordinal for mark in run.marks]
     exact = sum(step(a, b) is Step.NEXT for a, b in zip(ordinals, ordinals[1:], strict=False))  # noqa: RUF007
     label = run.marks[0].label
-    if len(ordinals) >= 4 and (label.marks or label.prefix or label.is_identifier):
+    alone = all(mark.look[0] and len(mark.line.text) == mark.label.stop and not mark.line.table for mark in run.marks)
+    if len(ordinals) >= 4 and (label.marks or label.prefix or label.is_identifier or alone):
         return True
     return (
         exact > 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class Verdict(NamedTuple):
     aside: Why = Why.LIST
 
 
-@dataclass(slots=True)
+@dataclass
 class Case:
     """What is known about one run of nodes, or about all the runs of a distinct family."""
 
@@ -48,6 +49,17 @@ class Case:
     share: float  # of the document's lines that its whole family covers
     peers: int  # the number of keys in its whole family
     headlike: float  # the share of its key lines that are set as headings
+
+    @cached_property
+    def duties(self) -> list[tuple[int, int]]:
+        """For each body, how often it states a duty, and in how many characters."""
+        texts = map(text_of, self.bodies)
+        return [(len(pattern("normative").findall(text)), len(text)) for text in texts]
+
+    @property
+    def normative(self) -> float:
+        """The share of the bodies that state a duty."""
+        return sum(bool(count) for count, _ in self.duties) / len(self.bodies)
 
     def rate(self, test: Callable[[list[Line]], object]) -> float:
         """The share of the bodies that pass."""
@@ -78,20 +90,31 @@ def page_numbers(case: Case) -> list[int]:
 
 def judge(case: Case, labels: Labels) -> Verdict:
     """The verdict, from the strongest evidence against a reference down to the weakest for one."""
-    label, count = case.nodes[0].label, len(case.nodes)
+    found = listing(case) or answers(case, labels) or provisions(case, labels)
+    return found or undecided(case, len(case.nodes))
+
+
+def is_brief(lines: list[Line]) -> bool:
+    """Whether a body is a title and no more."""
+    return len(lines) <= 2 and lines[-1].text[-1] not in ".;。"
+
+
+def listing(case: Case) -> Verdict | None:
+    """The verdict if it is a table of contents or a bibliography."""
+    label = case.nodes[0].label
     heading = case.headings[-1] if case.headings else ""
     numbers = page_numbers(case)
     rising = sum(a <= b for a, b in pairwise(numbers)) >= 0.85 * (len(numbers) - 1)
     if case.rate(is_listing) >= MOST and rising:
         return Verdict(Kind.PROVISIONS, 0, "Each key leads to a page number.", Why.CONTENTS)
-    brief = case.rate(lambda lines: len(lines) <= 2 and lines[-1].text[-1] not in ".;。")
+    brief = case.rate(is_brief)
     if is_named(heading, "contents") and brief >= MOST:
         return Verdict(Kind.PROVISIONS, 0, "It stands under a contents heading.", Why.CONTENTS)
     dated = case.rate(lambda lines: YEAR.search(text_of(lines[:6])))
     cited = label.marks == "[" or case.rate(lambda lines: CITED.search(text_of(lines[:6]))) >= MOST
     if not label.prefix and (is_named(heading, "bibliography") or (dated >= MOST and cited)):
         return Verdict(Kind.PROVISIONS, 0, "Its items cite other works.", Why.BIBLIOGRAPHY)
-    return answers(case, labels) or provisions(case, labels, brief) or undecided(case, count)
+    return None
 
 
 def answers(case: Case, labels: Labels) -> Verdict | None:
@@ -115,7 +138,7 @@ def answers(case: Case, labels: Labels) -> Verdict | None:
     if case.rate(is_question) >= 0.5 and not case.rate(lambda x: any(map(labels.opens, x))) >= 0.5:
         asked = UNSURE if case.answer_context and case.peers >= FEW else 0
         return Verdict(Kind.ANSWERS, asked, "These are questions, and no answer is stated.")
-    normative = case.rate(lambda lines: pattern("normative").search(text_of(lines)))
+    normative = case.normative
     if case.answer_context and case.peers >= FEW and normative < MOST:
         if case.share >= SOME or label.word in words("asking"):
             return Verdict(Kind.ANSWERS, LIKELY, "The keys count upward in a document of answers.")
@@ -124,10 +147,11 @@ def answers(case: Case, labels: Labels) -> Verdict | None:
     return None
 
 
-def provisions(case: Case, labels: Labels, brief: float) -> Verdict | None:
+def provisions(case: Case, labels: Labels) -> Verdict | None:
     """The verdict if the bodies are rules."""
+    brief = case.rate(is_brief)
     label, count = case.nodes[0].label, len(case.nodes)
-    normative = case.rate(lambda lines: pattern("normative").search(text_of(lines)))
+    normative = case.normative
     if label.word in words("citing") or label.word == "section":
         if brief >= 0.8 and normative < SOME:
             return Verdict(Kind.PROVISIONS, 0, "Its keys have titles and no text.", Why.CONTENTS)
@@ -138,10 +162,7 @@ def provisions(case: Case, labels: Labels, brief: float) -> Verdict | None:
     distinct = label.is_compound or bool(label.prefix)
     weighty = case.share >= DOMINANT or (count >= MANY and (distinct or case.share >= MINOR))
     weighty |= distinct and count >= 5 and case.share >= MINOR
-    texts = [text_of(lines) for lines in case.bodies]
-    dense = sum(len(pattern("normative").findall(text)) for text in texts) * DUTY > sum(
-        map(len, texts)
-    )
+    dense = sum(DUTY * duties - length for duties, length in case.duties) > 0
     if (
         normative >= (MOST if case.headlike > 0.5 else SOME)
         and weighty
@@ -167,7 +188,7 @@ def provisions(case: Case, labels: Labels, brief: float) -> Verdict | None:
 def undecided(case: Case, count: int) -> Verdict:
     """Headings and short lists are not entries. A long list may be."""
     label = case.nodes[0].label
-    normative = case.rate(lambda lines: pattern("normative").search(text_of(lines)))
+    normative = case.normative
     if label.word in words("grouping") or (case.headlike > 0.5 and normative < SOME):
         return Verdict(Kind.PROVISIONS, 0, "Its keys number headings.", Why.HEADING)
     if count >= MANY or (case.share >= DOMINANT and count >= FEW and "9" in label.shape):

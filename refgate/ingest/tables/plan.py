@@ -110,8 +110,9 @@ def plan_of(sheets: list[Sheet], chosen: int | None = None) -> Plan | None:
 
     ranked = sorted(found, key=lambda column: -score(column))
     best = ranked[0]
-    if not score(best):
-        return None
+    if not score(best):  # what a fee is for may be its only key
+        priced = any(mentions(name, "rate_headers") for name in leaves[1:])
+        return Plan([0], found[0], headed=False) if priced and 0 in found else None
     keys = repeats(best, found, sheets)
     plan = Plan(keys, found[best], mentions(leaves[best], "key_headers"))
     if len(keys) == 1 and len(ranked) > 1 and score(best) - score(ranked[1]) < CLOSE_SECOND:

@@ -280,6 +280,8 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
             evidence.identifiers or evidence.exact < 0.95 or roles.explanation is not None
         ):
             return LIKELY, "A column of codes stands beside a column of text."
+    if first and count >= FEW and roles.named and any(mentions(x, "rate_headers") for x in leaves):
+        return UNSURE, "It has a column of fees, but no column of codes."
     if (
         count >= MANY
         and (first or plan.headed)

@@ -33,10 +33,12 @@ def unsupported_words(survey: Survey) -> Iterator[Finding]:
             page.number in look.on_page for look in survey.looks.values()
         ):
             shaky = read
+        if sum(word.doubt == Doubt.ONE_ENGINE for word in read) > max(NUMBERS, len(read) / 2):
+            shaky = read  # a page of Hangul, whose keys have no support either
         if len(shaky) > max(2, SHAKY * len(read)):
             yield Finding(
                 code=Code.UNREAD_REGION,
-                message=f"OCR could not settle {len(shaky)} words of page {page.number} that are in no entry.",
+                message=f"OCR could not settle {len(shaky)} words of page {page.number}.",
                 regions=[hull(shaky)],
                 level=Level.REGION,
                 question="Does this hold entries that are missing?",

@@ -22,6 +22,8 @@ def broken_sequence(survey: Survey) -> Iterator[Finding]:
         if not (series and series.counts and dense):
             continue
         gaps: list[Finding] = []
+        if (parent := run[0].parent) and run[0].ordinal == (2,):
+            gaps.append(gap(parent, run[0], 1))
         for (before, after), how in zip(pairwise(run), steps, strict=True):
             if how is Step.NONE and before.ordinal != after.ordinal:
                 message = f"{after.key.text} comes after {before.key.text}."
