@@ -16,7 +16,10 @@ def read(book, **change):
 
 
 def said(result):
-    return [(entry.key.text, entry.value and "".join(entry.value.text.split())) for entry in result.approved]
+    return [
+        (entry.key.text, entry.value and "".join(entry.value.text.split()))
+        for entry in result.approved
+    ]
 
 
 def judged(book, result):
@@ -28,7 +31,10 @@ def judged(book, result):
 
     right, wrong = set(), []
     for entry, (_, value) in zip(result.approved, said(result), strict=True):
-        if address(entry) not in right and "".join(book.truth.get(address(entry), "").split()) == value:
+        if (
+            address(entry) not in right
+            and "".join(book.truth.get(address(entry), "").split()) == value
+        ):
             right.add(address(entry))
         else:
             wrong.append((address(entry), value))
@@ -45,11 +51,26 @@ def one(seed):
     change = CHANGES[seed % len(CHANGES)]
     same = said(read(book, **change)) == said(result)
     if wrong or lost or not same:
-        print(seed, f"wrong {str(wrong[:1])[:150]} lost {lost[:1]}", "" if same else f"differs with {change}")
-    return Counter(documents=1, entries=len(book.truth), right=len(right), wrong=len(wrong), lost=len(lost), differ=not same)
+        print(
+            seed,
+            f"wrong {str(wrong[:1])[:150]} lost {lost[:1]}",
+            "" if same else f"differs with {change}",
+        )
+    return Counter(
+        documents=1,
+        entries=len(book.truth),
+        right=len(right),
+        wrong=len(wrong),
+        lost=len(lost),
+        differ=not same,
+    )
 
 
 if __name__ == "__main__":
     first = int(sys.argv[2]) if sys.argv[2:] else 0
     with Pool() as pool:
-        print(dict(sum(pool.imap_unordered(one, range(first, first + int(sys.argv[1])), 5), Counter())))
+        print(
+            dict(
+                sum(pool.imap_unordered(one, range(first, first + int(sys.argv[1])), 5), Counter())
+            )
+        )

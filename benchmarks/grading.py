@@ -1,7 +1,7 @@
 """Seeded answers and generated sheets, with verdicts known beforehand.
 
-    python -m benchmarks.grading answers FOLDER    against the answer keys in FOLDER's truth files
-    python -m benchmarks.grading sheets 100        photos of sheets, generated
+python -m benchmarks.grading answers FOLDER    against the answer keys in FOLDER's truth files
+python -m benchmarks.grading sheets 100        photos of sheets, generated
 """
 
 import json
@@ -26,7 +26,12 @@ from refgate.repair.settings import Settings
 from tests.pages import Sheet
 
 SETS = ("ABCDE", "①②③④⑤", "アイウエ")
-EXAMS = ["Coastal Pilotage 2025", "Coastal Pilotage 2026", "Engine Room Safety", "Radio Procedure Test"]  # the last is unknown
+EXAMS = [
+    "Coastal Pilotage 2025",
+    "Coastal Pilotage 2026",
+    "Engine Room Safety",
+    "Radio Procedure Test",
+]  # the last is unknown
 UNKNOWN = ["Coastal Pilotage 2024", "Radio Procedure Test"]
 
 
@@ -41,10 +46,14 @@ def spelt(value, right, chance):
     if options := next((each for each in SETS if len(plain) == 1 and plain.upper() in each), None):
         choice = plain.upper() if right else chance.choice(options.replace(plain.upper(), ""))
         digit = unicodedata.normalize("NFKC", choice)
-        return chance.choice([choice, choice.lower(), f"({digit})", f"{digit}.", f" {digit} ", f"{digit.lower()})"])
+        return chance.choice(
+            [choice, choice.lower(), f"({digit})", f"{digit}.", f" {digit} ", f"{digit.lower()})"]
+        )
     if not re.fullmatch(r"-?(\d+/\d+|\d*\.?\d+)", plain):
         return None
-    number = Fraction(plain) + (0 if right else chance.choice((1, 2)) * (1 + abs(int(Fraction(plain))) // 5))
+    number = Fraction(plain) + (
+        0 if right else chance.choice((1, 2)) * (1 + abs(int(Fraction(plain))) // 5)
+    )
     if number.denominator == 1 and 1 <= Fraction(plain) <= 5:
         return chance.choice([str(number), f" {number}", f"{number}."])
     exact = [str(float(number))] * (Fraction(str(float(number))) == number)
@@ -52,9 +61,15 @@ def spelt(value, right, chance):
 
 
 def answers(folder, scratch):
-    truths = [json.loads(path.read_text(encoding="utf-8")) for path in sorted(folder.glob("*.truth.json"))]
+    truths = [
+        json.loads(path.read_text(encoding="utf-8")) for path in sorted(folder.glob("*.truth.json"))
+    ]
     truths = [truth for truth in truths if truth["family"] == "answer-key"]
-    library, chance, tally = library_of([folder / truth["document"] for truth in truths], scratch), random.Random(0), Counter()
+    library, chance, tally = (
+        library_of([folder / truth["document"] for truth in truths], scratch),
+        random.Random(0),
+        Counter(),
+    )
     for truth in truths:
         for entry in (each for each in truth["entries"] if isinstance(each.get("value"), str)):
             scope = re.split(r" / |(?<=[a-z]) (?=Module)", entry.get("scope") or "")
@@ -62,8 +77,19 @@ def answers(folder, scratch):
                 answer = spelt(entry["value"], right, chance)
                 kind = "other" if answer is None else "one choice or number"
                 if answer is not None or right:
-                    result = library.decide(entry["key"], answer or entry["value"], document=truth["document"], scope=[*filter(None, scope)])
-                    fate = "asked" if result.verdict == "needs_confirmation" else "right" if (result.verdict == "correct") == right else "WRONG"
+                    result = library.decide(
+                        entry["key"],
+                        answer or entry["value"],
+                        document=truth["document"],
+                        scope=[*filter(None, scope)],
+                    )
+                    fate = (
+                        "asked"
+                        if result.verdict == "needs_confirmation"
+                        else "right"
+                        if (result.verdict == "correct") == right
+                        else "WRONG"
+                    )
                     tally[kind, fate] += 1
                     if fate != "right" and kind != "other":
                         tally[truth["document"], result.rule] += 1
@@ -77,7 +103,11 @@ def key_of(exam):
 
 def sheet_of(title, marks):
     rows = [[n + 1, marks[n], n + 7, marks[n + 6]] for n in range(6)]
-    return Sheet(420, 360).text(60, 76, title, 14, bold=True).table(60, 100, [75] * 4, [["Question", "Answer"] * 2, *rows], 12)
+    return (
+        Sheet(420, 360)
+        .text(60, 76, title, 14, bold=True)
+        .table(60, 100, [75] * 4, [["Question", "Answer"] * 2, *rows], 12)
+    )
 
 
 def photographed(sheet, chance):
@@ -87,10 +117,28 @@ def photographed(sheet, chance):
     size = np.array(grey.shape[::-1])
     corners = np.float32([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
     n, cut = chance.randrange(4), chance.uniform(0, 0.3)
-    cv2.fillPoly(grey, [np.int32([corners[n], *(corners[n] + cut * (corners[m % 4] - corners[n]) for m in (n - 1, n + 1))])], 70)
+    cv2.fillPoly(
+        grey,
+        [
+            np.int32(
+                [
+                    corners[n],
+                    *(corners[n] + cut * (corners[m % 4] - corners[n]) for m in (n - 1, n + 1)),
+                ]
+            )
+        ],
+        70,
+    )
     turn = cv2.getRotationMatrix2D(tuple(size / 2), chance.uniform(-4, 4), 0.92)
-    moved = cv2.transform(corners[None], turn)[0] + [[chance.uniform(-14, 14) for _ in "xy"] for _ in corners]
-    grey = cv2.warpPerspective(grey, cv2.getPerspectiveTransform(np.float32(corners), np.float32(moved)), tuple(size), borderValue=70)
+    moved = cv2.transform(corners[None], turn)[0] + [
+        [chance.uniform(-14, 14) for _ in "xy"] for _ in corners
+    ]
+    grey = cv2.warpPerspective(
+        grey,
+        cv2.getPerspectiveTransform(np.float32(corners), np.float32(moved)),
+        tuple(size),
+        borderValue=70,
+    )
     light = np.linspace(1, chance.uniform(0.55, 1), size[0])[:: chance.choice((1, -1))]
     noise = np.random.default_rng(chance.randrange(2**32)).normal(0, 3, grey.shape)
     grey = cv2.GaussianBlur(grey * light, (0, 0), chance.uniform(0.4, 2.0)) + noise
@@ -99,7 +147,10 @@ def photographed(sheet, chance):
 
 def one_sheet(seed, scratch):
     chance = random.Random(seed)
-    exam, marks = chance.choice(UNKNOWN) if seed % 5 == 0 else chance.choice(EXAMS[:3]), chance.choices("ABCD", k=12)
+    exam, marks = (
+        chance.choice(UNKNOWN) if seed % 5 == 0 else chance.choice(EXAMS[:3]),
+        chance.choices("ABCD", k=12),
+    )
     path = scratch / f"{seed}.jpg"
     path.write_bytes(photographed(sheet_of(exam, marks), chance))
     tally = Counter({"answers on unknown exams" if exam in UNKNOWN else "answers": 12})
@@ -107,15 +158,29 @@ def one_sheet(seed, scratch):
         if result.verdict != "needs_confirmation":
             n = int(result.reference.key.text) - 1
             expected = "correct" if marks[n] == key_of(exam)[n] else "incorrect"
-            sound = exam not in UNKNOWN and result.verdict == expected and result.reference.document.endswith(f"{exam}.pdf")
+            sound = (
+                exam not in UNKNOWN
+                and result.verdict == expected
+                and result.reference.document.endswith(f"{exam}.pdf")
+            )
             tally["automatic and right" if sound else f"WRONG on sheet {seed}"] += 1
     return tally
 
 
 def sheets(count, scratch):
-    library_of([sheet_of(f"{exam} Answer Key", key_of(exam)).save(scratch / f"{exam}.pdf") for exam in EXAMS[:3]], scratch)
+    library_of(
+        [
+            sheet_of(f"{exam} Answer Key", key_of(exam)).save(scratch / f"{exam}.pdf")
+            for exam in EXAMS[:3]
+        ],
+        scratch,
+    )
     with get_context("spawn").Pool() as pool:
-        print(dict(sum(pool.starmap(one_sheet, [(seed, scratch) for seed in range(count)]), Counter())))
+        print(
+            dict(
+                sum(pool.starmap(one_sheet, [(seed, scratch) for seed in range(count)]), Counter())
+            )
+        )
 
 
 if __name__ == "__main__":

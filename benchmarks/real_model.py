@@ -22,20 +22,46 @@ from tests.pages import Sheet
 
 def case(seed, settings):
     chance, regroup = random.Random(seed), seed % 4 == 3
-    answers = [chance.choice("ABCD") if regroup else str(chance.randrange(100, 999)) for _ in range(10)]
+    answers = [
+        chance.choice("ABCD") if regroup else str(chance.randrange(100, 999)) for _ in range(10)
+    ]
     sheet = Sheet().text(72, 60, "Solutions", 16, bold=True)
     for n, answer in enumerate(answers):
-        sheet.text(72, 100 + 40 * n, f"{n + 1}.").lines(92, 100 + 40 * n, [f"{'Answer: ' * (n != 3 or not regroup)}{answer}", "The chart shows it."])
+        sheet.text(72, 100 + 40 * n, f"{n + 1}.").lines(
+            92,
+            100 + 40 * n,
+            [f"{'Answer: ' * (n != 3 or not regroup)}{answer}", "The chart shows it."],
+        )
     with sheet.open() as pdf:
         page, steps = pdf.read(1), Steps("case")
         if not regroup:
             text, other = chance.sample([answers[3], str(int(answers[3]) + 3)], 2)
-            doubt = {"text": text, "readings": (other,), "doubt": Doubt.UNSUPPORTED, "origin": Origin.OCR}
-            page.words = [replace(w, **doubt) if w.text == answers[3] and w.baseline == 220 else w for w in page.words]
-        result = publish(pdf, settle(pdf, [page], Options(settings=settings), steps), "case.pdf", "0" * 64, steps)
+            doubt = {
+                "text": text,
+                "readings": (other,),
+                "doubt": Doubt.UNSUPPORTED,
+                "origin": Origin.OCR,
+            }
+            page.words = [
+                replace(w, **doubt) if w.text == answers[3] and w.baseline == 220 else w
+                for w in page.words
+            ]
+        result = publish(
+            pdf, settle(pdf, [page], Options(settings=settings), steps), "case.pdf", "0" * 64, steps
+        )
     value = next((entry.value.text for entry in result.approved if entry.key.text == "4"), None)
-    print(seed, answers[3], value, [line for item in result.review for line in item.tried], list(result.replies.values()), flush=True)
-    return "regroup" if regroup else "read", "rejected" if value is None else "accepted" if value == answers[3] else "WRONG"
+    print(
+        seed,
+        answers[3],
+        value,
+        [line for item in result.review for line in item.tried],
+        list(result.replies.values()),
+        flush=True,
+    )
+    return (
+        "regroup" if regroup else "read",
+        "rejected" if value is None else "accepted" if value == answers[3] else "WRONG",
+    )
 
 
 if __name__ == "__main__":

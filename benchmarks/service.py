@@ -35,9 +35,21 @@ def fill(folder):
         own = {"document": name, "document_id": document_id(f"{d:016}")}
         first, held, item = model.approved[0], model.held[0], model.review[0]
         result.record = model.record.model_copy(update=own)
-        result.approved = [first.model_copy(update={**own, "id": f"e{d}-{n}", "key": first.key.model_copy(update={"text": f"{n + 10}"})}) for n in range(ENTRIES)]
+        result.approved = [
+            first.model_copy(
+                update={
+                    **own,
+                    "id": f"e{d}-{n}",
+                    "key": first.key.model_copy(update={"text": f"{n + 10}"}),
+                }
+            )
+            for n in range(ENTRIES)
+        ]
         result.held = [held.model_copy(update={**own, "id": f"h{d}-{n}"}) for n in range(ITEMS)]
-        result.review = [item.model_copy(update={**own, "id": f"i{e.id}", "entry": e, "blocks": [e.id]}) for e in result.held]
+        result.review = [
+            item.model_copy(update={**own, "id": f"i{e.id}", "entry": e, "blocks": [e.id]})
+            for e in result.held
+        ]
         result.order = [entry.id for entry in (*result.approved, *result.held)]
         store.keep(own["document_id"], source.read_bytes())
         batch.save(pack(result), {f"/{name}": name})
@@ -53,7 +65,10 @@ def timed(name, call, count):
         call(n)
         times.append(1000 * (time.perf_counter() - start))
     last = statistics.quantiles(times, n=100, method="inclusive")[-1]
-    print(f"{name}: median {statistics.median(times):.2f} ms, 99th percentile {last:.1f} ms, {1000 * count / sum(times):.0f} a second")
+    print(
+        f"{name}: median {statistics.median(times):.2f} ms, 99th percentile {last:.1f} ms, "
+        f"{1000 * count / sum(times):.0f} a second"
+    )
 
 
 def main(scratch):
@@ -62,13 +77,19 @@ def main(scratch):
     library = refgate.Library(folder)
 
     def asked():
-        return {"key": str(10 + chance.randrange(ENTRIES)), "document": f"{chance.randrange(DOCUMENTS)}.pdf"}
+        return {
+            "key": str(10 + chance.randrange(ENTRIES)),
+            "document": f"{chance.randrange(DOCUMENTS)}.pdf",
+        }
 
     def lookup(_):
         assert library.lookup(**asked()).status == "found"
 
     timed("look-up in Python", lookup, 5000)
-    with served(folder) as address, httpx.Client(base_url=address, follow_redirects=True, timeout=60) as client:
+    with (
+        served(folder) as address,
+        httpx.Client(base_url=address, follow_redirects=True, timeout=60) as client,
+    ):
 
         def over_http(_):
             assert client.get("/v1/lookup", params=asked()).json()["status"] == "found"
@@ -89,7 +110,9 @@ def main(scratch):
         data = Sheet().table(72, 100, [70, 220, 80], FEES).data()
         for n in range(1500):
             (scratch / "in" / f"new-{n}.pdf").write_bytes(data + b"%% %d\n" % n)
-        with subprocess.Popen(command(scratch / "in", folder, "--jobs", "1"), stdout=subprocess.DEVNULL) as ingest:
+        with subprocess.Popen(
+            command(scratch / "in", folder, "--jobs", "1"), stdout=subprocess.DEVNULL
+        ) as ingest:
             time.sleep(2)
             timed("look-up over HTTP, during an ingest", over_http, 1500)
             assert ingest.poll() is None, "the ingest ended too early"

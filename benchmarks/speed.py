@@ -21,9 +21,24 @@ from samples.make import FEES
 from tests.pages import Sheet
 
 READERS = {
-    "floor": (1, "import pymupdf", "document = pymupdf.open(path)", "page = document[n]; page.get_text('rawdict'); page.get_drawings()"),
-    "pdfplumber": (40, "import pdfplumber", "document = pdfplumber.open(path).pages", "document[n].extract_words(); document[n].close()"),
-    "pymupdf4llm": (40, "import pymupdf, pymupdf4llm", "document = pymupdf.open(path)", "pymupdf4llm.to_markdown(document, pages=[n], use_ocr=False)"),
+    "floor": (
+        1,
+        "import pymupdf",
+        "document = pymupdf.open(path)",
+        "page = document[n]; page.get_text('rawdict'); page.get_drawings()",
+    ),
+    "pdfplumber": (
+        40,
+        "import pdfplumber",
+        "document = pdfplumber.open(path).pages",
+        "document[n].extract_words(); document[n].close()",
+    ),
+    "pymupdf4llm": (
+        40,
+        "import pymupdf, pymupdf4llm",
+        "document = pymupdf.open(path)",
+        "pymupdf4llm.to_markdown(document, pages=[n], use_ocr=False)",
+    ),
 }
 PROGRAM = """
 import os, sys, time
@@ -59,13 +74,27 @@ def side_by_side(folder, scratch, others):
     files = sorted(folder.glob("*.pdf"))
     pages = sum(pymupdf.open(file).page_count for file in files)
     spent, wall, peak = measured(command(folder, scratch / "one", "--jobs", "1"))
-    print(f"refgate: {1000 * spent / pages:.1f} ms a page over {pages} pages, peak {peak:.0f} MB", flush=True)
+    print(
+        f"refgate: {1000 * spent / pages:.1f} ms a page over {pages} pages, peak {peak:.0f} MB",
+        flush=True,
+    )
     for name, parts in READERS.items():
         if name == "floor" or (others and importlib.util.find_spec(name)):
-            each = float(subprocess.check_output([sys.executable, "-c", PROGRAM.format(*parts), *files]).split()[-1])
-            print(f"{name}: {1000 * each:.1f} ms a page; refgate takes {spent / pages / each:.3f} times that", flush=True)
-    print(f"--jobs 2: {wall / measured(command(folder, scratch / 'two', '--jobs', '2'))[1]:.2f} times faster")
-    print(f"second run: {measured(command(folder, scratch / 'one', '--jobs', '1'))[1] / wall:.1%} of the first")
+            each = float(
+                subprocess.check_output(
+                    [sys.executable, "-c", PROGRAM.format(*parts), *files]
+                ).split()[-1]
+            )
+            print(
+                f"{name}: {1000 * each:.1f} ms a page; refgate takes {spent / pages / each:.3f} times that",
+                flush=True,
+            )
+    print(
+        f"--jobs 2: {wall / measured(command(folder, scratch / 'two', '--jobs', '2'))[1]:.2f} times faster"
+    )
+    print(
+        f"second run: {measured(command(folder, scratch / 'one', '--jobs', '1'))[1] / wall:.1%} of the first"
+    )
     print(f"--help: {min(measured([*REFGATE, '--help'])[1] for _ in range(3)):.2f} s", flush=True)
 
 
@@ -80,7 +109,9 @@ def scaling(scratch):
         for n in range(documents):
             (folder / f"{n}.pdf").write_bytes(data + b"%% %d\n" % n)
         spent, _, peak = measured(command(folder, folder / "library", "--jobs", "1"))
-        print(f"{documents} documents of {pages} pages: {spent:.1f} s, peak {peak:.0f} MB", flush=True)
+        print(
+            f"{documents} documents of {pages} pages: {spent:.1f} s, peak {peak:.0f} MB", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -8,8 +8,36 @@ from dataclasses import dataclass, field
 
 import pymupdf
 
-ENGLISH = "harbour vessel master cargo signal anchor berth record notice channel permit season officer lantern".split()
-KOREAN = "항구 선박 선장 화물 신호 기록 통지 수로 허가 계절 담당자 등대".split()
+ENGLISH = [
+    "harbour",
+    "vessel",
+    "master",
+    "cargo",
+    "signal",
+    "anchor",
+    "berth",
+    "record",
+    "notice",
+    "channel",
+    "permit",
+    "season",
+    "officer",
+    "lantern",
+]
+KOREAN = [
+    "항구",
+    "선박",
+    "선장",
+    "화물",
+    "신호",
+    "기록",
+    "통지",
+    "수로",
+    "허가",
+    "계절",
+    "담당자",
+    "등대",
+]
 FACES = [("helv", "hebo"), ("tiro", "tibo"), ("cour", "cobo")]
 PAPERS = [(595, 842), (612, 792), (499, 709), (842, 595)]
 FONTS = {name: pymupdf.Font(name) for name in ("cjk", *(face for pair in FACES for face in pair))}
@@ -45,12 +73,18 @@ class Book:
         return self.font(text, bold).text_length(text, self.size)
 
     def words(self, least, most):
-        return " ".join(self.chance.choices(KOREAN if self.korean else ENGLISH, k=self.chance.randint(least, most)))
+        return " ".join(
+            self.chance.choices(
+                KOREAN if self.korean else ENGLISH, k=self.chance.randint(least, most)
+            )
+        )
 
     def sentence(self, duty=False):
         if self.korean:
             return self.words(4, 20) + (" 신고하여야 한다." if duty else " 때문이다.")
-        return f"The {self.words(1, 2)} {'shall keep' if duty else 'marks'} the {self.words(2, 20)}."
+        return (
+            f"The {self.words(1, 2)} {'shall keep' if duty else 'marks'} the {self.words(2, 20)}."
+        )
 
     def advance(self, lines=1.0, room=0):
         self.y += 1.3 * self.size * lines
@@ -87,7 +121,10 @@ class Book:
         edges = [self.width * sum(shares[:n]) / sum(shares) for n in range(len(shares) + 1)]
         repeat, started = self.chance.random() < 0.7, None
         for row in rows:
-            cells = [self.wrapped(text, b - a - 14, b - a - 14) for text, a, b in zip(row, edges, edges[1:], strict=False)]
+            cells = [
+                self.wrapped(text, b - a - 14, b - a - 14)
+                for text, a, b in zip(row, edges, edges[1:], strict=False)
+            ]
             self.advance(0, room=max(map(len, cells)) + 2)
             if header and started != len(self.pages) and (repeat or not started):
                 self.row([[name] for name in header], edges, ruled, True)
@@ -97,7 +134,10 @@ class Book:
 
     def row(self, cells, edges, ruled, bold):
         pitch = 1.3 * self.size
-        top, foot = self.y - 1.1 * self.size, self.y - 1.1 * self.size + pitch * (max(map(len, cells)) + 0.4)
+        top, foot = (
+            self.y - 1.1 * self.size,
+            self.y - 1.1 * self.size + pitch * (max(map(len, cells)) + 0.4),
+        )
         for lines, edge in zip(cells, edges, strict=False):
             for n, line in enumerate(lines):
                 self.put(edge + 4, line, bold, dy=n * pitch)
@@ -127,16 +167,37 @@ def grid(book):
         book.advance(0, room=1.4 * depth + 4) if not scope else None
         answers = {n + 1: chance.choice(options) for n in range(depth * groups)}
         book.truth |= {(scope, str(key)): answer for key, answer in answers.items()}
-        keys = [[r * groups + g + 1 if across else g * depth + r + 1 for g in range(groups)] for r in range(depth)]
-        book.table(header, [[text for key in row for text in (str(key), answers[key])] for row in keys], [1, 1.3] * groups, ruled)
+        keys = [
+            [r * groups + g + 1 if across else g * depth + r + 1 for g in range(groups)]
+            for r in range(depth)
+        ]
+        book.table(
+            header,
+            [[text for key in row for text in (str(key), answers[key])] for row in keys],
+            [1, 1.3] * groups,
+            ruled,
+        )
 
 
 def solutions(book):
     chance = book.chance
     options = choices(book)
-    label = chance.choice(["{}.", "{})", "문제 {}." if book.korean else "Question {}", "{}번" if book.korean else "Q{}."])
-    said = chance.choice(["정답: {}", "[정답] {}"] if book.korean else ["Answer: {}", "Correct answer: {}"])
-    bold, last, hang = chance.random() < 0.6, chance.random() < 0.4, chance.choice((0, 2.4)) * book.size
+    label = chance.choice(
+        [
+            "{}.",
+            "{})",
+            "문제 {}." if book.korean else "Question {}",
+            "{}번" if book.korean else "Q{}.",
+        ]
+    )
+    said = chance.choice(
+        ["정답: {}", "[정답] {}"] if book.korean else ["Answer: {}", "Correct answer: {}"]
+    )
+    bold, last, hang = (
+        chance.random() < 0.6,
+        chance.random() < 0.4,
+        chance.choice((0, 2.4)) * book.size,
+    )
     for scope in sections(book, ["제{}회"] if book.korean else ["Test {}"]):
         for key in range(1, chance.randint(6, 16)):
             answer = book.truth[scope, str(key)] = chance.choice(options)
@@ -145,23 +206,35 @@ def solutions(book):
                 book.paragraph(text, label.format(key) * (n == 0), hang * bool(n), hang, bold)
             if bold and not last and chance.random() < 0.15:  # a decoy: steps inside an explanation
                 for step in (1, 2):
-                    book.paragraph(book.sentence(), f"{step}.", hang + book.size, hang + 3 * book.size)
+                    book.paragraph(
+                        book.sentence(), f"{step}.", hang + book.size, hang + 3 * book.size
+                    )
             book.advance(0.6)
 
 
 def provisions(book):
     chance, number = book.chance, 0
-    label = "제{n}조" if book.korean else chance.choice(["Article {n}", "Rule {n}.", "§ {n}", "Sec. {n}.", "{c}.{k}", "SEC-{n}"])
+    label = (
+        "제{n}조"
+        if book.korean
+        else chance.choice(["Article {n}", "Rule {n}.", "§ {n}", "Sec. {n}.", "{c}.{k}", "SEC-{n}"])
+    )
     bold, hang = chance.random() < 0.6, chance.choice((0, 2.0)) * book.size
-    for chapter, scope in enumerate(sections(book, ["제{}장 항구"] if book.korean else ["Chapter {} Berths"]), 1):
+    for chapter, scope in enumerate(
+        sections(book, ["제{}장 항구"] if book.korean else ["Chapter {} Berths"]), 1
+    ):
         for k in range(1, chance.randint(6, 12)):
             number += 1
             printed = label.format(n=number, c=chapter, k=k)
             key, text = printed.split()[-1].rstrip("."), book.sentence(True)
-            if number > 2 and not book.korean and chance.random() < 0.3:  # a decoy: a cross-reference
+            if (
+                number > 2 and not book.korean and chance.random() < 0.3
+            ):  # a decoy: a cross-reference
                 text = f"{text[:-1]} under {label.format(n=number + 1, c=chapter, k=k + 1).rstrip('.')} of these rules."
             book.paragraph(text, printed, 0, hang, bold)
-            for letter in ("①②③" if book.korean else ["(a)", "(b)", "(c)"])[: chance.choice((0, 0, 2, 3))]:
+            for letter in ("①②③" if book.korean else ["(a)", "(b)", "(c)"])[
+                : chance.choice((0, 0, 2, 3))
+            ]:
                 point = book.truth[scope, key + letter] = book.sentence(True)
                 book.paragraph(point, letter, hang + book.size, hang + 3.2 * book.size)
                 text += f" {letter} {point}"
@@ -173,10 +246,16 @@ def codes(book):
     chance = book.chance
     form = chance.choice(["E-{:03}", "{}", "0x{:02X}", "AB{:02}", "-{}"])
     priced = chance.random() < 0.5
-    header = (["코드", "설명", "수수료"] if book.korean else ["Code", "Description", "Fee"])[: 2 + priced]
+    header = (["코드", "설명", "수수료"] if book.korean else ["Code", "Description", "Fee"])[
+        : 2 + priced
+    ]
     rows = []
     for number in sorted(chance.sample(range(1, 250), chance.randint(10, 60))):
-        rows.append([form.format(number), book.words(2, 14).capitalize(), f"${chance.randint(5, 900)}.00"][: 2 + priced])
+        rows.append(
+            [form.format(number), book.words(2, 14).capitalize(), f"${chance.randint(5, 900)}.00"][
+                : 2 + priced
+            ]
+        )
         book.truth["", rows[-1][0]] = rows[-1][-1]
     book.table(header, rows, [1, 4, 1.2][: 2 + priced], chance.random() < 0.6)
 
@@ -186,8 +265,19 @@ def generate(seed):
     chance = random.Random(seed)
     write = chance.choice([grid, solutions, provisions, codes])
     columns = chance.choice((1, 1, 2)) if write in (solutions, provisions) else 1
-    book = Book(chance, chance.random() < 0.3, chance.choice((8.5, 10, 11)), chance.choice(PAPERS), chance.choice(FACES), columns)
-    titles = ("정답 및 해설", "Answer Key") if write in (grid, solutions) else ("항구 편람", "Harbour Handbook")
+    book = Book(
+        chance,
+        chance.random() < 0.3,
+        chance.choice((8.5, 10, 11)),
+        chance.choice(PAPERS),
+        chance.choice(FACES),
+        columns,
+    )
+    titles = (
+        ("정답 및 해설", "Answer Key")
+        if write in (grid, solutions)
+        else ("항구 편람", "Harbour Handbook")
+    )
     book.heading(titles[not book.korean], 1.6)
     if write is provisions and not book.korean and chance.random() < 0.4:
         book.heading("Contents")
@@ -203,7 +293,10 @@ def generate(seed):
             book.paragraph(f"On the {book.words(2, 5)}. {1990 + n}.", f"[{n}]", 0, 2.6 * book.size)
     if chance.random() < 0.7 and len(book.pages) > 1:
         for n, page in enumerate(book.pages, 1):
-            page += [("text", 60, 40, "Harbour office papers", False, 7.5), ("text", book.paper[0] / 2, book.paper[1] - 35, str(n), False, 8)]
+            page += [
+                ("text", 60, 40, "Harbour office papers", False, 7.5),
+                ("text", book.paper[0] / 2, book.paper[1] - 35, str(n), False, 8),
+            ]
     return book
 
 
@@ -220,7 +313,9 @@ def typeset(book, scale=1.0, shift=0.0, turn=0, shuffle=False, cover=False):
                 shape.draw_line(at, pymupdf.Point(rest[0] + shift, rest[1] + shift) * scale)
             elif rest[0]:
                 text, bold, size = rest
-                for _ in range(1 + (bold and not text.isascii())):  # the Korean font has no bold face
+                for _ in range(
+                    1 + (bold and not text.isascii())
+                ):  # the Korean font has no bold face
                     writer.append(at, text, book.font(text, bold), size * scale)
         shape.finish(width=0.5, closePath=False)
         shape.commit()

@@ -111,7 +111,8 @@ def print_grading(grading: "Grading") -> None:
             else ""
         )
         say(
-            f"{result.verdict:19}{' '.join(filter(None, [answer.person, answer.key]))}: “{answer.text}”; {source}{result.rule}"
+            f"{result.verdict:19}{' '.join(filter(None, [answer.person, answer.key]))}: "
+            f"“{answer.text}”; {source}{result.rule}"
         )
         if (
             entry

@@ -25,7 +25,8 @@ ALIKE = 86  # of 100: two spellings of one long word
 MOST_CANDIDATES = 8
 # Words that any key or sheet may have in its title.
 GENERIC = re.compile(
-    r"\b(?:answers?|keys?|sheet|solutions?|official|scoring|mark scheme|and|for|the|of|to)\b|정답표|정답|해설|답안지|답안|및",
+    r"\b(?:answers?|keys?|sheet|solutions?|official|scoring|mark scheme|and|for|the|of|to)\b"
+    r"|정답표|정답|해설|답안지|답안|및",
     re.I,
 )
 

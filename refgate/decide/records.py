@@ -164,7 +164,10 @@ class Grader:
         return said
 
     def _has_changed(self, then: Entry) -> bool:
-        query = "SELECT e.line FROM entries e JOIN documents d ON d.id = e.document_id WHERE e.id = ? AND approved AND current"
+        query = (
+            "SELECT e.line FROM entries e JOIN documents d ON d.id = e.document_id "
+            "WHERE e.id = ? AND approved AND current"
+        )
         line = self.index.store.one(query, then.id)
         entry = Entry.model_validate_json(line) if line else None
         return not entry or (entry.key.text, entry.value and entry.value.text) != (

@@ -13,7 +13,8 @@ from refgate.ir.values import Convention, Typed, typed
 ROUNDING = Fraction(1, 100)  # an answer this near may be the reference, rounded
 NUMERIC = ("number", "fraction", "money", "percentage", "quantity")
 DATE = re.compile(
-    r"\d{1,2}[-/. ][A-Za-z]{3,9}(?:[-/. ]\d{2,4})?|[A-Za-z]{3}[-/ ]\d{1,4}|\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d+월 ?\d+일"
+    r"\d{1,2}[-/. ][A-Za-z]{3,9}(?:[-/. ]\d{2,4})?|[A-Za-z]{3}[-/ ]\d{1,4}"
+    r"|\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d+월 ?\d+일"
 )
 SEVERAL = "Are all of the listed choices needed, or is any one of them accepted?"
 

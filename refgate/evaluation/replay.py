@@ -111,7 +111,10 @@ def replay(fixtures: Fixtures, sources: Path, settings: Settings) -> Report:
 def name_of(fixture: Fixture, expected: Expected) -> str:
     """A fixture's name, for people and for the baseline."""
     x, y = expected.place.bbox[:2]
-    return f"{fixture.document_id} page {expected.place.page} at {x:.0f},{y:.0f} {expected.texts.get('key', 'no entry')}"
+    return (
+        f"{fixture.document_id} page {expected.place.page} at {x:.0f},{y:.0f} "
+        f"{expected.texts.get('key', 'no entry')}"
+    )
 
 
 def fate_of(expected: Expected, result: Result) -> Fate:
@@ -179,4 +182,7 @@ def wrong_rate(fixtures: Fixtures) -> str:
         return "No spot check has been answered yet."
     middle = (wrong + Z**2 / 2) / (count + Z**2)
     half = Z * math.sqrt(wrong * (count - wrong) / count + Z**2 / 4) / (count + Z**2)
-    return f"{wrong} of {count} spot checks were wrong: {wrong / count:.1%} (95% interval {max(middle - half, 0):.1%} to {middle + half:.1%})."
+    return (
+        f"{wrong} of {count} spot checks were wrong: {wrong / count:.1%} "
+        f"(95% interval {max(middle - half, 0):.1%} to {middle + half:.1%})."
+    )

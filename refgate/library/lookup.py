@@ -138,7 +138,10 @@ class Index:
         name = entry.document_id, entry.series
         revision = self.store.one("SELECT revision FROM documents WHERE id = ?", entry.document_id)
         if self._conventions.get(name, (None,))[0] != revision:
-            query = "SELECT line ->> '$.value.text' FROM entries WHERE document_id = ? AND approved AND line ->> '$.series' = ?"
+            query = (
+                "SELECT line ->> '$.value.text' FROM entries "
+                "WHERE document_id = ? AND approved AND line ->> '$.series' = ?"
+            )
             self._conventions[name] = (
                 revision,
                 convention_of(filter(None, self.store.column(query, *name))),
@@ -168,7 +171,10 @@ class Index:
     ) -> list[ReviewItem]:
         """Open items in the published order."""
         where, values = among(matching(self.store, document) if document else [])
-        query = f"SELECT i.line FROM items i JOIN documents d ON d.id = i.document_id WHERE {where} ORDER BY d.name, d.id, position LIMIT ? OFFSET ?"
+        query = (
+            f"SELECT i.line FROM items i JOIN documents d ON d.id = i.document_id WHERE {where} "
+            "ORDER BY d.name, d.id, position LIMIT ? OFFSET ?"
+        )
         return [
             ReviewItem.model_validate_json(line)
             for line in self.store.column(query, *values, limit, offset)

@@ -18,6 +18,7 @@ def draw(store: Store, count: int) -> None:
 def waiting(store: Store) -> list[Entry]:
     """The drawn entries that nobody has answered."""
     lines = store.column(
-        f"SELECT line FROM samples s JOIN entries e USING (id) WHERE {CURRENT} AND line ->> '$.approved_by' = 'gate' ORDER BY s.rowid"
+        f"SELECT line FROM samples s JOIN entries e USING (id) WHERE {CURRENT} "
+        "AND line ->> '$.approved_by' = 'gate' ORDER BY s.rowid"
     )
     return [Entry.model_validate_json(line) for line in lines]

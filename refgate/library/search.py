@@ -33,7 +33,10 @@ def search(store: Store, text: str, document: str | None = None, limit: int = 20
         short = [word for word in words if len(word) <= 2]
         tests = ["texts MATCH ?"] * bool(quoted) + ["instr(text, ?)"] * len(short)
         tests += [f"document_id IN ({', '.join('?' * len(ids))})"] * bool(ids)
-        query = f"SELECT id FROM texts WHERE {' AND '.join(tests)} ORDER BY {'rank' if quoted else 'length(text)'}, id LIMIT ?"
+        query = (
+            f"SELECT id FROM texts WHERE {' AND '.join(tests)} "
+            f"ORDER BY {'rank' if quoted else 'length(text)'}, id LIMIT ?"
+        )
         rows = (
             index.execute(query, [*[" ".join(quoted)] * bool(quoted), *short, *ids, limit])
             if words

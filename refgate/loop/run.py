@@ -29,7 +29,6 @@ from refgate.verifiers import verify
 OnPage = Callable[[int, int], None]  # pages done, pages to do
 
 
-
 def run_document(
     data: bytes, name: str, options: Options | None = None, on_page: OnPage | None = None
 ) -> Result:

@@ -21,7 +21,9 @@ def table_grid(finding: Finding, bench: Bench) -> Proposal:
         if any(is_ruled(region, pages[number].upright) for region in own):
             continue
         if len(bench.gridded | {number}) > MOST_PAGES:
-            raise ToolError(f"The table model has seen {MOST_PAGES} pages of this document already.")
+            raise ToolError(
+                f"The table model has seen {MOST_PAGES} pages of this document already."
+            )
         bench.gridded.add(number)
         for cells in bench.source.tables(number):
             x0, y0, x1, y1 = zip(*cells, strict=True)

@@ -105,7 +105,8 @@ def queue(request: Request, library: Library) -> Response:
         [ROWS],
     ).fetchall()
     gradings = library.store.sql.execute(
-        "SELECT id, made, line ->> '$.input.name', instr(line, '\"needs_confirmation\"') FROM gradings ORDER BY rowid DESC LIMIT 20"
+        "SELECT id, made, line ->> '$.input.name', instr(line, '\"needs_confirmation\"') "
+        "FROM gradings ORDER BY rowid DESC LIMIT 20"
     ).fetchall()
     records, checks = documents.records(library.store)[:ROWS], samples.waiting(library.store)
     return render(

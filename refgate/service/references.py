@@ -153,7 +153,11 @@ def list_entries(
         )
 
 
-@router.get("/entries/{entry_id}/evidence", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+@router.get(
+    "/entries/{entry_id}/evidence",
+    response_class=Response,
+    responses={200: {"content": {"image/png": {}}}},
+)
 def evidence(library: Library, entry_id: str) -> Png:
     """A picture of where an entry is printed, on the page of its value."""
     entry = library.reviewer.entry(entry_id)

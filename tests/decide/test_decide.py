@@ -22,12 +22,49 @@ RIGHT, WRONG, NONE, ASK = "correct", "incorrect", "unanswered", "needs_confirmat
 @pytest.mark.parametrize(
     ("printed", "answer", "verdict"),
     [
-        *[("B", "(b)", RIGHT), ("③", "3", RIGHT), ("③", "4번", WRONG), ("B", "2", ASK), ("B", " ", NONE), ("B", "B or C", ASK)],
-        *[("3/4", "0.75", RIGHT), ("3/4", "0.8", ASK), ("3/4", "2", WRONG), ("1/3", ".333", ASK), ("100", "101", WRONG)],
-        *[("3/4", "4-Mar", ASK), ("3/4", "46085", ASK), ("1234", "1,234", ASK), ("-3", "3", WRONG), ("2.5", "2,5", RIGHT)],
-        *[("2 to 4", "3", RIGHT), ("9.8 ± 0.2", "10.1", WRONG), ("5 m", "500 cm", ASK), ("5 m", "5", ASK), ("$24.00", "24", RIGHT)],
-        *[("b, e", "E B", RIGHT), ("b, e", "b", ASK), ("b, e", "a", WRONG), ("b or e", "e", RIGHT), ("b and e", "e", WRONG)],
-        *[("2 or 4", "4", RIGHT), ("1/5; .2", "0.2", RIGHT), ("high water", "High Water.", RIGHT), ("high water", "flood", ASK), ("Dropped", "A", ASK)],
+        *[
+            ("B", "(b)", RIGHT),
+            ("③", "3", RIGHT),
+            ("③", "4번", WRONG),
+            ("B", "2", ASK),
+            ("B", " ", NONE),
+            ("B", "B or C", ASK),
+        ],
+        *[
+            ("3/4", "0.75", RIGHT),
+            ("3/4", "0.8", ASK),
+            ("3/4", "2", WRONG),
+            ("1/3", ".333", ASK),
+            ("100", "101", WRONG),
+        ],
+        *[
+            ("3/4", "4-Mar", ASK),
+            ("3/4", "46085", ASK),
+            ("1234", "1,234", ASK),
+            ("-3", "3", WRONG),
+            ("2.5", "2,5", RIGHT),
+        ],
+        *[
+            ("2 to 4", "3", RIGHT),
+            ("9.8 ± 0.2", "10.1", WRONG),
+            ("5 m", "500 cm", ASK),
+            ("5 m", "5", ASK),
+            ("$24.00", "24", RIGHT),
+        ],
+        *[
+            ("b, e", "E B", RIGHT),
+            ("b, e", "b", ASK),
+            ("b, e", "a", WRONG),
+            ("b or e", "e", RIGHT),
+            ("b and e", "e", WRONG),
+        ],
+        *[
+            ("2 or 4", "4", RIGHT),
+            ("1/5; .2", "0.2", RIGHT),
+            ("high water", "High Water.", RIGHT),
+            ("high water", "flood", ASK),
+            ("Dropped", "A", ASK),
+        ],
     ],
 )
 def test_rules(printed, answer, verdict):
@@ -36,14 +73,23 @@ def test_rules(printed, answer, verdict):
 
 @pytest.mark.parametrize(
     ("text", "pairs"),
-    [("1. ③  2. b", [("1", "③"), ("2", "b")]), ("1) 2.5, 2) 7. 3)", [("1", "2.5"), ("2", "7."), ("3", "")]), ("Quiz 4\n1 B\n2 D", None)],
+    [
+        ("1. ③  2. b", [("1", "③"), ("2", "b")]),
+        ("1) 2.5, 2) 7. 3)", [("1", "2.5"), ("2", "7."), ("3", "")]),
+        ("Quiz 4\n1 B\n2 D", None),
+    ],
 )
 def test_typed_lists(text, pairs):
-    assert [(each.key, each.text) for each in read_list(text).answers] == (pairs or [("1", "B"), ("2", "D")])
+    assert [(each.key, each.text) for each in read_list(text).answers] == (
+        pairs or [("1", "B"), ("2", "D")]
+    )
 
 
 def verdicts(library, path, **where):
-    return [(each.given.person, each.verdict) for each in refgate.Library(library).grade(path, **where).results]
+    return [
+        (each.given.person, each.verdict)
+        for each in refgate.Library(library).grade(path, **where).results
+    ]
 
 
 CLEAN = "Name,1,2,3\nP1,B,A,\nP2,b,(d),A\n"
@@ -67,20 +113,39 @@ def test_a_csv_as_it_is_saved_gives_the_same_verdicts(library, tmp_path, text):
 
 def test_a_csv_in_another_encoding_names_the_cause(cli, library):
     Path("a.csv").write_bytes("이름,1\n가,③".encode("cp949"))
-    assert cli("decide", "a.csv") == (2, "refgate: a.csv cannot be read: it is not UTF-8; save it with that encoding.\n")
+    assert cli("decide", "a.csv") == (
+        2,
+        "refgate: a.csv cannot be read: it is not UTF-8; save it with that encoding.\n",
+    )
 
 
 def test_a_cell_that_became_a_date_is_never_incorrect(library, tmp_path):
     book = openpyxl.Workbook()
-    for row in (["Code", "Amount"], ["B-101", datetime.date(2026, 3, 4)], ["B-102", 38.5], ["B-104", 7]):
+    for row in (
+        ["Code", "Amount"],
+        ["B-101", datetime.date(2026, 3, 4)],
+        ["B-102", 38.5],
+        ["B-104", 7],
+    ):
         book.active.append(row)
     book.save(tmp_path / "claim.xlsx")
-    assert [each for _, each in verdicts(library, tmp_path / "claim.xlsx", document="fee-table.pdf")] == [ASK, RIGHT, WRONG]
+    assert [
+        each for _, each in verdicts(library, tmp_path / "claim.xlsx", document="fee-table.pdf")
+    ] == [ASK, RIGHT, WRONG]
 
 
 def test_a_sheet_is_matched_by_its_title_and_its_confidence_never_rises(library, tmp_path):
     grading = refgate.Library(library).grade(answer_sheet().save(tmp_path / "sheet.pdf"))
-    assert [each.verdict for each in grading.results] == [RIGHT, RIGHT, RIGHT, WRONG, RIGHT, RIGHT, ASK, RIGHT]
+    assert [each.verdict for each in grading.results] == [
+        RIGHT,
+        RIGHT,
+        RIGHT,
+        WRONG,
+        RIGHT,
+        RIGHT,
+        ASK,
+        RIGHT,
+    ]
     assert [(total.earned, total.open, total.possible) for total in grading.totals] == [(6, 1, 8)]
     levels = [step.observation.confidence for step in grading.run.steps]
     assert len(levels) == 8 and levels == sorted(levels, reverse=True)
@@ -90,16 +155,27 @@ def test_a_scanned_sheet(library, tesseract):
     assert [each for _, each in verdicts(library, SAMPLES / "answer-sheet.png")].count(RIGHT) == 6
 
 
-@pytest.mark.parametrize("title", ["", "Inland Navigation Quiz", "Coastal Navigation Quiz 2", "Advanced Coastal Navigation Quiz"])
+@pytest.mark.parametrize(
+    "title",
+    ["", "Inland Navigation Quiz", "Coastal Navigation Quiz 2", "Advanced Coastal Navigation Quiz"],
+)
 def test_perfect_answers_do_not_choose_the_key(cli, library, title):
     grading = json.loads(cli("decide", f"{title}\n1. B 2. D 3. A 4. C", "--json")[1])
-    assert (grading["match"]["status"], {each["verdict"] for each in grading["results"]}) == ("no_match", {ASK})
+    assert (grading["match"]["status"], {each["verdict"] for each in grading["results"]}) == (
+        "no_match",
+        {ASK},
+    )
 
 
 def test_two_forms_are_a_question_and_confirmations_last_until_the_reference_changes(cli):
     sheet = Sheet().text(72, 60, "Buoyage Test Answer Key", 16, bold=True)
-    for n, (form, answers) in enumerate({"Odd form": ["A", "b, e", "b, c"], "Even form": ["C", "D", "A"]}.items()):
-        rows = [["Question", "Answer", "Points"], *([k + 1, answer, k + 2] for k, answer in enumerate(answers))]
+    for n, (form, answers) in enumerate(
+        {"Odd form": ["A", "b, e", "b, c"], "Even form": ["C", "D", "A"]}.items()
+    ):
+        rows = [
+            ["Question", "Answer", "Points"],
+            *([k + 1, answer, k + 2] for k, answer in enumerate(answers)),
+        ]
         sheet.text(72, 110 + 130 * n, form, 12, bold=True).table(72, 120 + 130 * n, [70] * 3, rows)
     cli("ingest", sheet.save(Path("key.pdf")))
     grader = Grader(Index(Store(Path("library"))))

@@ -19,7 +19,11 @@ def test_fixtures_from_the_samples_replay_and_a_broken_parser_fails(cli, library
         cli("review", "answer", entry["id"], "--accept")
     cli("eval", "--export", "fixtures")
     report = json.loads(cli("eval", "--fixtures", "fixtures", "--save-baseline", "--json")[1])
-    assert (report["correct_automatic_approvals"], report["false_automatic_approvals"], report["completion_rate"]) == (27, 0, 1)
+    assert (
+        report["correct_automatic_approvals"],
+        report["false_automatic_approvals"],
+        report["completion_rate"],
+    ) == (27, 0, 1)
     assert list(report["fates"].values()).count("review") == 1  # the stored answer is not used
     assert cli("eval", "--fixtures", "fixtures")[0] == 0
     monkeypatch.setattr(pool, "COMMAND", [sys.executable, "-c", BROKEN_PARSER])

@@ -190,6 +190,10 @@ def test_sections_that_restart_in_each_article_have_it_as_scope():
 def test_the_first_paragraph_may_be_run_in_after_a_title_that_wraps():
     sheet = Sheet()
     for n in range(3):
-        lines = [f"Rule {n + 1}. Duties of those who hold a", f"berth.—(1) {DUTIES[0]}", f"(2) {DUTIES[1]}"]
+        lines = [
+            f"Rule {n + 1}. Duties of those who hold a",
+            f"berth.—(1) {DUTIES[0]}",
+            f"(2) {DUTIES[1]}",
+        ]
         sheet.lines(72, 100 + 60 * n, lines)
     assert (values(sheet)["2(1)"], values(sheet)["2(2)"]) == tuple(DUTIES[:2])

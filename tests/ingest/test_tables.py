@@ -129,4 +129,6 @@ def test_a_header_may_stand_on_top_of_the_frame():
 
 
 def test_fees_without_codes_are_asked_about():
-    assert codes(run(Sheet().table(72, 100, WIDTHS[1:], [row[1:] for row in FEES]))) == {"unclear_series"}
+    assert codes(run(Sheet().table(72, 100, WIDTHS[1:], [row[1:] for row in FEES]))) == {
+        "unclear_series"
+    }

@@ -37,8 +37,13 @@ SPELLINGS = {
 @pytest.fixture(scope="module")
 def keyed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("keyed")
-    rows = [["Code", "Description"], *([key, f"Meaning number {n}"] for n, key in enumerate(SPELLINGS))]
-    Batch(Store(folder, create=True), Recipe(), Settings()).ingest([Sheet().table(72, 100, [90, 200], rows).save(folder / "a.pdf")])
+    rows = [
+        ["Code", "Description"],
+        *([key, f"Meaning number {n}"] for n, key in enumerate(SPELLINGS)),
+    ]
+    Batch(Store(folder, create=True), Recipe(), Settings()).ingest(
+        [Sheet().table(72, 100, [90, 200], rows).save(folder / "a.pdf")]
+    )
     return refgate.Library(folder)
 
 
@@ -50,7 +55,20 @@ def test_each_spelling_finds_its_key(keyed):
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
-@given(st.sampled_from(list(SPELLINGS)), st.sampled_from(["", "Q", "§ ", "문항 ", " ", "rule "]), st.sampled_from(["", ".", ")", "번", " "]), st.sampled_from([str, str.upper, lambda t: t.replace("(", " ").replace(")", ""), lambda t: t.replace(".", " "), lambda t: "".join(chr(ord(c) + 0xFEE0) if "!" <= c <= "~" else c for c in t)]))
+@given(
+    st.sampled_from(list(SPELLINGS)),
+    st.sampled_from(["", "Q", "§ ", "문항 ", " ", "rule "]),
+    st.sampled_from(["", ".", ")", "번", " "]),
+    st.sampled_from(
+        [
+            str,
+            str.upper,
+            lambda t: t.replace("(", " ").replace(")", ""),
+            lambda t: t.replace(".", " "),
+            lambda t: "".join(chr(ord(c) + 0xFEE0) if "!" <= c <= "~" else c for c in t),
+        ]
+    ),
+)
 def test_no_spelling_finds_another_keys_entry(keyed, key, before, after, change):
     found = keyed.lookup(before + change(key) + after)
     assert found.status != "found" or found.entry.key.text == key
@@ -60,8 +78,13 @@ def test_the_four_statuses(cli, library):
     def status(*arguments):
         return json.loads(cli("lookup", *arguments, "--json")[1])
 
-    assert status("B-101")["typed"] | {"alternatives": 0} == typed("$24.00").model_dump(mode="json") | {"alternatives": 0}
-    assert status("3")["status"] == "ambiguous" and "rule" in status("3")["scopes"][2] + status("3")["scopes"][1] + status("3")["scopes"][0]
+    assert status("B-101")["typed"] | {"alternatives": 0} == typed("$24.00").model_dump(
+        mode="json"
+    ) | {"alternatives": 0}
+    assert (
+        status("3")["status"] == "ambiguous"
+        and "rule" in status("3")["scopes"][2] + status("3")["scopes"][1] + status("3")["scopes"][0]
+    )
     assert status("3", "--scope", "chapter 1")["entry"]["title"]["text"] == "Absence"
     held = status("7", "--document", "answer-key.pdf")
     assert (held["status"], held["entry"], held["item"]["entry"]) == ("in_review", None, None)
@@ -84,7 +107,11 @@ def test_search_finds_korean_stems_and_takes_operators_for_text(library):
         ("(C)", [], {"kind": "choice", "choices": ["C"]}),
         ("b, e", [], {"kind": "choices", "choices": ["B", "E"], "needed": "unstated"}),
         ("A or C", [], {"kind": "choices", "choices": ["A", "C"], "needed": "any"}),
-        ("1,5", list("12345") * 5, {"kind": "choices", "choices": ["1", "5"], "needed": "unstated"}),
+        (
+            "1,5",
+            list("12345") * 5,
+            {"kind": "choices", "choices": ["1", "5"], "needed": "unstated"},
+        ),
         ("−0.10", [], {"kind": "number", "number": "-0.10"}),
         ("3/4", [], {"kind": "fraction", "number": "3", "denominator": "4"}),
         ("9.8 ± 0.2 m/s²", [], {"kind": "range", "number": "9.6", "high": "10.0", "unit": "m/s²"}),
@@ -101,7 +128,10 @@ def test_search_finds_korean_stems_and_takes_operators_for_text(library):
     ],
 )
 def test_typed_values(text, series, expected):
-    assert typed(text, convention_of([text, *series])).model_dump(mode="json", exclude_defaults=True) == expected
+    assert (
+        typed(text, convention_of([text, *series])).model_dump(mode="json", exclude_defaults=True)
+        == expected
+    )
 
 
 def test_exports_keep_text_as_text(cli):
@@ -110,23 +140,54 @@ def test_exports_keep_text_as_text(cli):
     for ending in ("csv", "xlsx"):
         assert cli("export", "--out", f"out.{ending}")[0] == 0
     with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
-        assert [(row["key"], row["value"]) for row in csv.DictReader(file)] == [("3.10", "'=SUM(A1)"), ("0807.11", "수박"), ("-3", "'@here")]
+        assert [(row["key"], row["value"]) for row in csv.DictReader(file)] == [
+            ("3.10", "'=SUM(A1)"),
+            ("0807.11", "수박"),
+            ("-3", "'@here"),
+        ]
     cells = list(openpyxl.load_workbook("out.xlsx").active.iter_rows(min_row=2))
-    assert [[row[3].value, row[5].value] for row in cells] == rows[1:] and cells[0][5].data_type == "s"
+    assert [[row[3].value, row[5].value] for row in cells] == rows[1:] and cells[0][
+        5
+    ].data_type == "s"
     assert json.loads(cli("export")[1].splitlines()[1])["typed"]["kind"] == "text"
 
 
 def test_diff_matches_by_text_and_does_not_call_a_held_entry_removed(cli):
-    fee, log = "The holder shall pay the fee for the whole season.", "A master must keep a written log of every voyage."
-    lamp, oil = "Each lamp on the outer pier shall be lit at dusk.", "Used oil must never be poured into the basin."
+    fee, log = (
+        "The holder shall pay the fee for the whole season.",
+        "A master must keep a written log of every voyage.",
+    )
+    lamp, oil = (
+        "Each lamp on the outer pier shall be lit at dusk.",
+        "Used oil must never be poured into the basin.",
+    )
     old = [fee, log, lamp, oil, "Dogs shall be kept on a lead near the fuel berth."]
-    new = [fee, lamp, log.replace("every", "each"), "Visitors must report to the office on arrival, by radio."]
+    new = [
+        fee,
+        lamp,
+        log.replace("every", "each"),
+        "Visitors must report to the office on arrival, by radio.",
+    ]
     for name, texts in (("old", old), ("new", new)):
-        sheet = Sheet().lines(72, 100, [f"Rule {n}. {text}" for n, text in enumerate(texts, 1)], pitch=24)
+        sheet = Sheet().lines(
+            72, 100, [f"Rule {n}. {text}" for n, text in enumerate(texts, 1)], pitch=24
+        )
         if name == "new":
-            sheet.text(72, 196, "Rule 5. Cats shall pay $52.").text(72, 196, "Rule 5. Cats shall pay $58.")
+            sheet.text(72, 196, "Rule 5. Cats shall pay $52.").text(
+                72, 196, "Rule 5. Cats shall pay $58."
+            )
         cli("ingest", sheet.save(Path(f"{name}.pdf")), "--no-repair")
     changes = json.loads(cli("diff", "old.pdf", "new.pdf", "--json")[1])["changes"]
-    found = [(c["status"], *(c[side] and c[side]["key"]["text"] for side in ("old", "new"))) for c in changes]
-    assert found == [("unchanged", "1", "1"), ("renumbered", "3", "2"), ("renumbered", "2", "3"), ("added", None, "4"), ("in_review", "5", None), ("removed", "4", None)]
+    found = [
+        (c["status"], *(c[side] and c[side]["key"]["text"] for side in ("old", "new")))
+        for c in changes
+    ]
+    assert found == [
+        ("unchanged", "1", "1"),
+        ("renumbered", "3", "2"),
+        ("renumbered", "2", "3"),
+        ("added", None, "4"),
+        ("in_review", "5", None),
+        ("removed", "4", None),
+    ]
     assert "“every” → “each”" in cli("diff", "old.pdf", "new.pdf")[1]

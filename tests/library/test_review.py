@@ -16,7 +16,10 @@ from tests.pages import Sheet
 
 
 def approved():
-    return {line["key"]["text"]: (line["value"]["text"], line["approved_by"]) for line in lines("approved.jsonl")}
+    return {
+        line["key"]["text"]: (line["value"]["text"], line["approved_by"])
+        for line in lines("approved.jsonl")
+    }
 
 
 def only_item(cli):
@@ -30,7 +33,9 @@ def item(cli):
     return only_item(cli)
 
 
-def test_an_answer_survives_a_forced_ingest_and_an_upgrade_and_can_be_undone(cli, item, monkeypatch):
+def test_an_answer_survives_a_forced_ingest_and_an_upgrade_and_can_be_undone(
+    cli, item, monkeypatch
+):
     assert [item] == lines("review-needed.jsonl")
     assert cli("review", "answer", item["id"], "--option", "z")[0] == 2
     cli("review", "answer", item["id"], "--option", "b", "--by", "Examiner")
@@ -56,13 +61,22 @@ def test_of_two_reviewers_at_once_one_is_refused(item):
         reviewer.answer(item["id"], Answer(accept=True, seen="stale"))
     seen = version(reviewer.item(item["id"]))
     with ThreadPoolExecutor() as pool:
-        tries = [pool.submit(reviewer.answer, item["id"], Answer(option=each, seen=seen)) for each in "ab"]
-    assert sorted(type(each.exception()).__name__ for each in tries) == ["ConflictError", "NoneType"]
+        tries = [
+            pool.submit(reviewer.answer, item["id"], Answer(option=each, seen=seen))
+            for each in "ab"
+        ]
+    assert sorted(type(each.exception()).__name__ for each in tries) == [
+        "ConflictError",
+        "NoneType",
+    ]
 
 
 def test_an_answer_about_a_series_releases_it_and_serves_the_next_document(cli):
     def fees(name, winter):
-        rows = [["Code", "Summer fee", "Winter fee"], *([code, fee, winter] for code, _, fee in FEES[1:])]
+        rows = [
+            ["Code", "Summer fee", "Winter fee"],
+            *([code, fee, winter] for code, _, fee in FEES[1:]),
+        ]
         return Sheet().table(72, 100, [70, 90, 90], rows).save(Path(name))
 
     cli("ingest", fees("2025.pdf", "$1.00"))
@@ -79,5 +93,8 @@ def test_spot_checks_give_a_rate_with_its_interval(cli, item):
     cli("review", "answer", drawn[0]["id"], "--text", "E")
     for entry in drawn[1:]:
         cli("review", "answer", entry["id"], "--accept")
-    assert "1 of 4 spot checks were wrong: 25.0% (95% interval 4.6% to 69.9%)" in cli("review", "sample", "0")[1]
+    assert (
+        "1 of 4 spot checks were wrong: 25.0% (95% interval 4.6% to 69.9%)"
+        in cli("review", "sample", "0")[1]
+    )
     assert approved()[drawn[0]["key"]["text"]] == ("E", "human")

@@ -11,7 +11,9 @@ from refgate.service.app import create_app
 
 
 def client_of(library, **options):
-    return TestClient(create_app(Store(library), Settings(), **options), base_url="http://127.0.0.1")
+    return TestClient(
+        create_app(Store(library), Settings(), **options), base_url="http://127.0.0.1"
+    )
 
 
 @pytest.fixture

@@ -27,7 +27,11 @@ def finished(client, run_id):
 
 
 def rules(word):
-    return Sheet().lines(72, 100, [f"Rule {n}. A {word} shall be lit." for n in range(1, 5)], pitch=24).data()
+    return (
+        Sheet()
+        .lines(72, 100, [f"Rule {n}. A {word} shall be lit." for n in range(1, 5)], pitch=24)
+        .data()
+    )
 
 
 def test_an_upload_is_idempotent_and_its_name_is_no_path(client):
@@ -35,7 +39,10 @@ def test_an_upload_is_idempotent_and_its_name_is_no_path(client):
     run = finished(client, upload(client, rules("buoy"), "../../buoys.pdf").json()["id"])
     assert (run["document"]["document"], run["document"]["counts"]["approved"]) == ("buoys.pdf", 4)
     assert run["revision"] > before and upload(client, rules("buoy"), "other.pdf").json() == run
-    assert finished(client, upload(client, b"not a PDF").json()["id"])["document"]["status"] == "failed"
+    assert (
+        finished(client, upload(client, b"not a PDF").json()["id"])["document"]["status"]
+        == "failed"
+    )
 
 
 def test_a_queued_upload_survives_a_restart(library):
@@ -54,8 +61,13 @@ def test_limits_on_size_and_queue(library):
 def test_entries_are_paged_and_have_a_picture(client):
     first = client.get("/v1/entries", params={"limit": 20}).json()
     rest = client.get("/v1/entries", params={"offset": first["next_offset"]}).json()
-    assert (len({each["id"] for each in first["items"] + rest["items"]}), rest["next_offset"]) == (27, None)
-    assert client.get(f"/v1/entries/{rest['items'][0]['id']}/evidence").content.startswith(b"\x89PNG")
+    assert (len({each["id"] for each in first["items"] + rest["items"]}), rest["next_offset"]) == (
+        27,
+        None,
+    )
+    assert client.get(f"/v1/entries/{rest['items'][0]['id']}/evidence").content.startswith(
+        b"\x89PNG"
+    )
     assert client.get(f"/document/{rest['items'][0]['document_id']}").status_code == 200
 
 
@@ -88,8 +100,20 @@ def test_another_address_needs_a_token(cli, library):
 def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(library, tmp_path):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     with served(library) as address:
-        call = [Path(sys.executable).with_name("schemathesis"), "run", f"{address}/openapi.json", "--checks", checks]
-        done = subprocess.run([*call, "--max-examples", "8", "--seed", "1", "--phases", "examples,fuzzing"], cwd=tmp_path, capture_output=True, text=True, check=False)
+        call = [
+            Path(sys.executable).with_name("schemathesis"),
+            "run",
+            f"{address}/openapi.json",
+            "--checks",
+            checks,
+        ]
+        done = subprocess.run(
+            [*call, "--max-examples", "8", "--seed", "1", "--phases", "examples,fuzzing"],
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
     assert done.returncode == 0, done.stdout[-4000:]
 
 
@@ -101,5 +125,9 @@ def test_the_programs_in_the_docs_print_what_the_docs_say(library):
     with served(library) as address:
         for language, program, output in programs:
             runner = [sys.executable, "-c"] if language == "python" else ["sh", "-c"]
-            source = program.replace("http://127.0.0.1:8321", address).replace("refgate lookup", f"{Path(sys.executable).with_name('refgate')} lookup")
-            assert subprocess.check_output([*runner, source], cwd=library.parent, text=True) == output
+            source = program.replace("http://127.0.0.1:8321", address).replace(
+                "refgate lookup", f"{Path(sys.executable).with_name('refgate')} lookup"
+            )
+            assert (
+                subprocess.check_output([*runner, source], cwd=library.parent, text=True) == output
+            )

@@ -17,7 +17,10 @@ def browser():
 
 
 def approved():
-    return {line["key"]["text"]: (line["value"]["text"], line["approved_by"]) for line in lines("approved.jsonl")}
+    return {
+        line["key"]["text"]: (line["value"]["text"], line["approved_by"])
+        for line in lines("approved.jsonl")
+    }
 
 
 def test_settle_by_keyboard_add_by_dragging_and_undo(cli, browser):
@@ -25,7 +28,10 @@ def test_settle_by_keyboard_add_by_dragging_and_undo(cli, browser):
     with served("library", "review") as address:
         page = browser.new_page(viewport={"width": 1300, "height": 1100})
         outside = []
-        page.on("request", lambda request: request.url.startswith(address) or outside.append(request.url))
+        page.on(
+            "request",
+            lambda request: request.url.startswith(address) or outside.append(request.url),
+        )
         page.goto(address)
         page.keyboard.press("Enter")
         expect(page.locator("h1")).to_have_text("What is the value of 7?")
@@ -45,7 +51,9 @@ def test_settle_by_keyboard_add_by_dragging_and_undo(cli, browser):
         page.mouse.down()
         page.mouse.move(box["x"] + box["width"] + 2, box["y"] + box["height"] + 2, steps=3)
         page.mouse.up()
-        expect(page.locator("dialog textarea")).to_have_value("overtaking vessel keeps clear, whether under sail or power.")
+        expect(page.locator("dialog textarea")).to_have_value(
+            "overtaking vessel keeps clear, whether under sail or power."
+        )
         page.fill("dialog input", "7a")
         page.keyboard.press("Enter")
         expect(page.locator("#notice")).to_contain_text("+ 7a")
@@ -55,12 +63,24 @@ def test_settle_by_keyboard_add_by_dragging_and_undo(cli, browser):
         page.keyboard.press("Enter")
         expect(page.locator(".clear")).to_be_visible()
     assert not outside and list(approved()) == ["1", "2", "3", "4", "5", "6", "7", "7a", "8"]
-    assert (approved()["7"], approved()["7a"][1], approved()["8"]) == (("D", "human"), "human", ("C", "gate"))
+    assert (approved()["7"], approved()["7a"][1], approved()["8"]) == (
+        ("D", "human"),
+        "human",
+        ("C", "gate"),
+    )
 
 
-def test_a_stale_tab_is_refused_and_keeps_what_was_typed_and_markup_stays_text(cli, browser, tmp_path):
+def test_a_stale_tab_is_refused_and_keeps_what_was_typed_and_markup_stays_text(
+    cli, browser, tmp_path
+):
     markup = "<img src=x onerror=alert(1)>"
-    rows = [["Code", "Description"], ["A-1", markup], ["A-1", "Plain"], ["A-2", "Other"], ["A-3", "More"]]
+    rows = [
+        ["Code", "Description"],
+        ["A-1", markup],
+        ["A-1", "Plain"],
+        ["A-2", "Other"],
+        ["A-3", "More"],
+    ]
     cli("ingest", Sheet().table(72, 100, [60, 220], rows).save(tmp_path / "<b>name.pdf"))
     with served("library", "review") as address:
         first, second = browser.new_page(), browser.new_page(locale="ko-KR")

@@ -77,7 +77,11 @@ class Line:
     def centred(self) -> bool:
         """Whether it stands in the middle of its column, clear of both edges."""
         before, after = self.x0 - self.left, self.right - self.x1
-        return not self.flush and before > 2 * self.style.size and abs(before - after) < 1.2 * self.style.size
+        return (
+            not self.flush
+            and before > 2 * self.style.size
+            and abs(before - after) < 1.2 * self.style.size
+        )
 
     def piece(self, words: list[Word]) -> Line:
         """Some of its words, as a line in the same place."""

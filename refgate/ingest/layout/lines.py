@@ -148,5 +148,7 @@ def right_edge(lines: Sequence[Line], bound: float) -> float:
             bound - lines[0].left
         ):
             return ends[n]
-    full = [x for x in lines if x.x1 > ends[0] - slack and len(x.words) > 4 and x.text[-1].isalpha()]
+    full = [
+        x for x in lines if x.x1 > ends[0] - slack and len(x.words) > 4 and x.text[-1].isalpha()
+    ]
     return ends[0] if len(full) >= FLUSH else max(ends[0], bound)

@@ -129,11 +129,7 @@ class Chooser:
             cases.append(Case(run, bodies, headings, context, share, len(nodes), headlike))
         if not (label.prefix or label.is_compound):
             return cases
-        listings = [
-            c
-            for c in cases
-            if listing(c) and len(c.nodes) > 1
-        ]
+        listings = [c for c in cases if listing(c) and len(c.nodes) > 1]
         rest = [case for case in cases if not any(case is each for each in listings)]
         for case in rest[1:]:  # keys this distinct are one series, however often they restart
             rest[0].headlike = (

@@ -199,7 +199,12 @@ def fit(run: Run, mark: Mark) -> tuple[int, bool]:
             return (5 if mark.weight or (aligned and not bare) else 0), aligned
         return (3 if mark.weight and aligned and len(run.marks) > 1 else 0), aligned
     if how is Step.GAP and alike and mark.weight:
-        headed = mark.look[0] and aligned and len(b.text) == label.stop and len(a.text) == last.label.stop
+        headed = (
+            mark.look[0]
+            and aligned
+            and len(b.text) == label.stop
+            and len(a.text) == last.label.stop
+        )
         if label.prefix or label.is_compound or headed:
             return 4, aligned
         old, new = last.label.ordinal[0], label.ordinal[0]
@@ -244,7 +249,10 @@ def counts(run: Run) -> bool:
     ordinals = [mark.label.ordinal for mark in run.marks]
     exact = sum(step(a, b) is Step.NEXT for a, b in zip(ordinals, ordinals[1:], strict=False))  # noqa: RUF007
     label = run.marks[0].label
-    alone = all(mark.look[0] and len(mark.line.text) == mark.label.stop and not mark.line.table for mark in run.marks)
+    alone = all(
+        mark.look[0] and len(mark.line.text) == mark.label.stop and not mark.line.table
+        for mark in run.marks
+    )
     if len(ordinals) >= 4 and (label.marks or label.prefix or label.is_identifier or alone):
         return True
     return (
