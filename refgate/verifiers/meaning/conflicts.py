@@ -21,8 +21,9 @@ def value_conflicts(survey: Survey) -> Iterator[Finding]:
             continue
         for echo in draft.echoes:
             if not agree(value.text, echo.text):
-                pages = value.regions[0].page, echo.regions[0].page
-                message = f"Page {pages[0]} says {value.text[:40]}, page {pages[1]} says {echo.text[:40]}."
+                here, there = value.regions[0].page, echo.regions[0].page
+                elsewhere = f"page {there}" if there != here else "another place on it"
+                message = f"Page {here} says {value.text[:40]}; {elsewhere} says {echo.text[:40]}."
                 yield about(
                     draft,
                     Code.VALUE_CONFLICT,
