@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from refgate.ingest.found import SURE, Found
+from refgate.ingest.found import SURE, UNSURE, Found
 from refgate.ingest.headings import body_size
 from refgate.ingest.layout.blocks import Block, Line, Table
+from refgate.ingest.layout.letterheads import letterheads
 from refgate.ingest.layout.margins import clear_margins
 from refgate.ingest.layout.stream import lay_out
 from refgate.ingest.merge import merge_answers
 from refgate.ingest.scopes import place_drafts
 from refgate.ingest.series.choose import OPENING, Chooser
+from refgate.ingest.series.clauses import gather_clauses
 from refgate.ingest.series.drafts import Drafter
 from refgate.ingest.series.extents import Extents
 from refgate.ingest.series.marks import marks_of, runs_of, split_lines
@@ -19,12 +21,14 @@ from refgate.ingest.series.parts import Labels
 from refgate.ingest.series.tree import Node, tree_of
 from refgate.ingest.spans import Joiner
 from refgate.ingest.tables.drafts import add_series, drafts_of
-from refgate.ingest.tables.reading import Reading, readings_of
+from refgate.ingest.tables.reading import MANY, Reading, readings_of
 from refgate.ingest.tables.unroll import Unroller
 from refgate.ingest.words import pattern
 from refgate.ir.draft import Document, Draft
 from refgate.ir.page import PICTURE, Aside, Page, Why
 from refgate.ir.profile import Profile
+
+MOST = 0.7  # of the lines of the entries around a table
 
 
 def build_document(pages: list[Page], profile: Profile) -> Document:
@@ -32,6 +36,9 @@ def build_document(pages: list[Page], profile: Profile) -> Document:
     cleared = clear_margins(pages)
     blocks = lay_out(cleared)
     found = Found(Joiner(pages), profile)
+    running = letterheads(blocks, pages)
+    found.set_aside(Why.FURNITURE, [line for table in running for line in table.plain])
+    blocks = [block for block in blocks if isinstance(block, Line) or block not in running]
     lines = [line for b in blocks for line in (b.plain if isinstance(b, Table) else [b])]
     body, labels = body_size(lines), Labels(profile)
     opening = [line.text for line in lines[:OPENING] if len(line.words) < 12]
@@ -78,13 +85,14 @@ def read_text(
     roots = tree_of(runs_of(marks_of(stream)), len(stream))
     chooser = Chooser(stream, body, labels, Extents(stream, roots, body, labels), found)
     chooser.choose(roots)
+    gather_clauses(chooser)
     return chooser
 
 
 def within_entries(readings: list[Reading], text: Chooser) -> set[Reading]:
     """The readings whose tables lie within entries of running text, and are not most of them."""
-    covered = {
-        line.words[0]
+    hosts = {
+        line.words[-1]: node
         for series, nodes in text.entries.items()
         if series.strength == SURE
         for node in nodes
@@ -94,7 +102,12 @@ def within_entries(readings: list[Reading], text: Chooser) -> set[Reading]:
     inside = set()
     for reading in readings:
         lines = [line for sheet in reading.sheets for line in sheet.table.plain]
-        if 2 * sum(line.words[0] in covered for line in lines) > len(lines):
+        around = [hosts[line.words[-1]] for line in lines if line.words[-1] in hosts]
+        size = sum(node.end - node.start for node in set(around))
+        chief = (
+            reading.strength > UNSURE and len(reading.records) >= MANY and len(around) > MOST * size
+        )
+        if 2 * len(around) > len(lines) and not chief:
             inside.add(reading)
     return inside
 

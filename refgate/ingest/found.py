@@ -35,16 +35,14 @@ class Found:
         return next(name for name in names if name not in taken)
 
     def add_series(
-        self, name: str, kind: Kind, strength: float, why: str, keys: list[Line]
+        self, name: str, kind: Kind, strength: float, why: str, keys: list[Region]
     ) -> Series:
         """Record a verdict, as the profile leaves it. A strength of 0 rejects."""
         rule = self.profile.rule_for(name)
         if rule.accept is not None:
             strength, why = SURE * rule.accept, "The profile says so."
-        regions = [box_of(line) for line in keys]
-        series = Series(
-            rule.name or name, kind, strength > 0, why, regions, strength, inferred=name
-        )
+        series = Series(rule.name or name, kind, strength > 0, why, keys, strength, inferred=name)
+        series.settled = bool(rule.accept or self.profile.key_pattern)
         self.series.append(series)
         return series
 
@@ -73,22 +71,25 @@ class Found:
 
     def ask_about(self, series: Series, drafts: list[Draft]) -> None:
         """One question for a series that may or may not be a reference."""
-        sample = ", ".join(draft.key.text for draft in drafts[:3])
-        yes, no = (SeriesRule(match=series.inferred, accept=answer) for answer in (True, False))
-        self.doubts.append(
-            Finding(
-                code=Code.UNCLEAR_SERIES,
-                message=series.why,
-                regions=[region for draft in drafts[:3] for region in draft.regions],
-                level=Level.SERIES,
-                drafts=[draft.id for draft in drafts],
-                question=f"Are {sample} and the keys like them entries?",
-                options=[
-                    Option(id="a", label="Yes, they are entries", rule=yes),
-                    Option(id="b", label="No, they are not", rule=no),
-                ],
-            )
-        )
+        self.doubts.append(series_question(series, drafts, series.why))
+
+
+def series_question(series: Series, drafts: list[Draft], message: str) -> Finding:
+    """Whether a series' keys are entries."""
+    tops = [draft for draft in drafts if draft.parent is None][:3] or drafts[:3]
+    yes, no = (SeriesRule(match=series.inferred, accept=answer) for answer in (True, False))
+    return Finding(
+        code=Code.UNCLEAR_SERIES,
+        message=message,
+        regions=[region for draft in tops for region in draft.regions],
+        level=Level.SERIES,
+        drafts=[draft.id for draft in drafts],
+        question=f"Are {', '.join(draft.key.text for draft in tops)} and the keys like them entries?",
+        options=[
+            Option(id="a", label="Yes, they are entries", rule=yes),
+            Option(id="b", label="No, they are not", rule=no),
+        ],
+    )
 
 
 def box_of(line: Line) -> Region:

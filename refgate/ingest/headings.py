@@ -14,6 +14,7 @@ from refgate.ir.page import PICTURE, Doubt
 LONGEST = 110  # characters in one line of a heading
 LARGER = 1.08  # times the size of the text
 DEEPEST = 6  # headings in one scope; a cover page can hold many more
+BULLETS = "•·◦"
 SENTENCE_END = re.compile(r"[a-z다)][.,;]$")
 WORDY = re.compile(r"[^\W\d_]{2}|[가-힣\u4e00-\u9fff]")
 
@@ -35,6 +36,8 @@ def is_heading(line: Line, body: float) -> bool:
         return False  # it may be dirt; if it told namesakes apart, they go to review
     if style.size > LARGER * body and not line.words[0].turn:
         return not SENTENCE_END.search(text) or len(line.words) < 6
+    if text[0] in BULLETS or (line.continued and len(line.words) > 7):
+        return False
     if not line.opens or SENTENCE_END.search(text) or text[0].islower() or line.words[0].turn:
         return False
     if style.bold and all(w.style.bold for w in line.words if w.text.isalpha()):
@@ -91,6 +94,12 @@ class Outline:
         while older and older[-1].size < heading.size:
             older.pop()
         self.stack, self.fresh = [*older, *newer, heading], len(newer) + 1
+
+    def close(self, look: object) -> None:
+        """An entry that is numbered like a heading ends that heading."""
+        looks = [each.look for each in self.stack]
+        if look in looks:
+            del self.stack[looks.index(look) :]
 
     def scope(self, x: float | None = None) -> list[str]:
         """The scope of content that stands here, around `x` if it is a table."""

@@ -25,15 +25,18 @@ CIRCLED = re.compile("[①-⑳㉑-㉟㊱-㊿⑴-⒇➀-➉❶-❿]")
 PLAIN = re.compile(
     r"(?:\[ ?\] |[☐□■◆◇▶►] ?)?"  # a box to tick, or an ornament
     r"(?P<outer>[\[【<])?"
-    r"(?P<prefix>(?:[^\W\d_a-z][^\W\d_]{0,14}\.? ){1,2}?(?:No\. )?|§§? ?|# ?|Q\.? ?(?=\d)|[問문](?=\d)"
+    r"(?P<prefix>(?:[^\W\d_a-z][^\W\d_]{0,14}\.? ){1,2}?(?:[Nn](?:o\.|r\.|\.?[°º]) ?|code |number )?"
+    r"|§§? ?|# ?|Q\.? ?(?=\d)|[問문](?=\d)"
     r"|(?:Art|Sec|No)\.(?=\d))??"
     r"(?P<open>[(（])?"
     r"(?P<core>(?!Q\.?\d)(?=[\w.\-–]*\d)[A-Za-z\d]{1,10}(?:[.\-–_][A-Za-z\d]{1,8}){0,7}"
-    r"(?: ?\(\d{1,2}\)(?<=[A-Z]-\d\(\d\)))?"
+    r"(?:(?:(?<=[A-Z]-\d)|(?<=[A-Z]-\d\d)) ?\(\d{1,2}\))?"
     rf"|[A-Za-z]|[ivxl]{{2,7}}|[IVXL]{{2,7}}|[{HANGUL_ORDER}]|([a-z])\5)"
     r"(?P<close>[)）]\.?|\.[-–](?= )|[.:．]|번\.?|[º°]\.?)?(?P<shut>[\]】>]\.?)?"
     r"(?:(?=\s|$|—)|(?<=[.)．）\]])(?=[^\d.,;:)\]a-zA-Z\-–/]|[A-Z][a-z])|(?<=\))(?=[A-Z])|(?=\([a-z]\)))"
 )
+DASHED = re.compile(r"(\d{1,3}) ?[-–—](?= ?[A-E①-⑤](?:$| \d)|$)")  # 7 - B
+DATE = re.compile(r"(?:19|20)\d\d\. ?\d{1,2}\. ?\d{1,2}\b(?!\.\d)(?:\.|$)")
 TOKENS = re.compile(r"\d+|[^\W\d_]+")
 
 
@@ -102,15 +105,23 @@ def label_of(text: str) -> Label | None:
         return Label(key, *found.span("core"), found.end(), found["unit"], "9", "", place)
     if CIRCLED.match(text):
         return Label(text[0], 0, 1, 1, "", "①", "", (int(unicodedata.numeric(text[0])),))
+    if found := DASHED.match(text):
+        return Label(found[1], *found.span(1), found.end(), "", "9", "-", (int(found[1]),))
     found = PLAIN.match(text)
-    if not found or bool(found["outer"]) != bool(found["shut"]):
+    if (
+        not found
+        or bool(found["outer"]) != bool(found["shut"])
+        or DATE.match(text, found.start("core"))
+    ):
         return None
     core, prefix = found["core"], (found["prefix"] or "").lower().replace(".", "").strip()
     close = (found["close"] or "").replace("）", ")").replace("．", ".").replace(").", ")")
     if found["open"] and close != ")":
         return None
+    if "°" in close and not core.isdecimal():
+        return None
     marks = ("[" if found["outer"] else "(" if found["open"] else "") + close
-    prefix = prefix.removesuffix(" no")
+    prefix = re.sub(r" (?:n[or°º]|number)$", "", prefix)
     if close.startswith("번"):
         prefix = "번"
     shape, ordinal = shape_of(core)
@@ -129,7 +140,7 @@ def shape_of(key: str) -> tuple[str, Ordinal]:
         if key == key[0] * len(key) and key.isascii():
             return "a" if key.islower() else "A", (ord(key[0].lower()) - 122 + 26 * len(key),)
     ordinal = tuple(int(t) if t.isdecimal() and len(t) < 19 else t for t in TOKENS.findall(key))
-    stem = re.sub(r"(?<=\d)(?:[A-Za-z]|bis|ter)$", "", key)  # 12a is inserted after 12
+    stem = re.sub(r"(?<=\d)(?:[A-Za-z]|bis|ter| ?\(\d+\))$", "", key)  # 12a is inserted after 12
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "A", stem)).replace("–", "-"), ordinal
 
 

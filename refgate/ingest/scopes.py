@@ -9,6 +9,7 @@ from refgate.ingest.headings import Outline, is_heading
 from refgate.ingest.layout.blocks import Block, Line, Table
 from refgate.ingest.series.choose import Chooser
 from refgate.ingest.series.tree import Node, rank_of
+from refgate.ingest.words import is_named, mentions
 from refgate.ir.draft import Draft
 from refgate.ir.page import Doubt, Why
 
@@ -34,17 +35,19 @@ def place_drafts(
                 draft.scope = scope + draft.scope
             found.drafts += in_tables[block]
         elif node := starts.get(at):
+            outline.close(look_of(node))
             scope, end = outline.scope(), max(node.end, end)
             for draft in (in_text[each] for each in node.walk() if each in in_text):
                 draft.scope = scope
                 found.drafts.append(draft)
         elif at in groups and rejected.get(at) is not Why.CONTENTS:
             lines = heading_lines(groups[at], chooser)
-            label, end = groups[at].label, at + len(lines)
-            outline.add(lines, label.form if rank_of(label) is not None else groups[at].run.family)
+            end = at + len(lines)
+            outline.add(lines, look_of(groups[at]))
             found.set_aside(Why.HEADING, lines)
         elif at not in rejected and (is_heading(block, chooser.body) or is_caption(stream, at)):
-            outline.add([block])
+            if not (is_named(block.text, "contents") or mentions(block.text, "totals")):
+                outline.add([block])
             found.set_aside(Why.HEADING, [block])
         else:
             outline.fresh = 0
@@ -53,6 +56,11 @@ def place_drafts(
             beside = [x for b in stream[at:end] if isinstance(b, Line) for x in b.beside]
             found.set_aside(Why.PROSE, beside)
         at = end
+
+
+def look_of(node: Node) -> object:
+    """What numbered headings of one level have in common."""
+    return node.label.form if rank_of(node.label) is not None else node.run.family
 
 
 def heading_lines(node: Node, chooser: Chooser) -> list[Line]:

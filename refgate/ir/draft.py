@@ -77,6 +77,7 @@ class Series:
     counts: bool = True  # its keys go up one by one, so a gap means something
     explained: bool = True  # if it is rejected: as something else, not for want of evidence
     inferred: str = ""  # its name before any profile
+    settled: bool = False  # a profile or a person has said that its keys are entries
 
 
 @dataclass(slots=True, eq=False)

@@ -122,6 +122,7 @@ class Why(StrEnum):
 
     HIDDEN = "hidden"
     STRUCK_OUT = "struck_out"
+    MINIATURE = "miniature"
     WATERMARK = "watermark"
     FURNITURE = "furniture"
     LINE_NUMBER = "line_number"

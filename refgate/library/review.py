@@ -87,8 +87,8 @@ class Reviewer:
             )
             if edits and len(item.blocks) != 1:
                 raise RefgateError("This item is not about one entry, so it takes no text.")
-            if answer.accept and any(each.rule and each.rule.value_column for each in item.options):
-                raise RefgateError("Pick one of the columns.")
+            if not option and any(each.rule for each in item.options):
+                raise RefgateError("This item is about a whole series; pick one of its options.")
             decision = self._decision(item.document_id, item.blocks, answer, edits)
             decision.item, decision.rule = item, option.rule if option else None
             self._record(decision)

@@ -12,6 +12,7 @@ from refgate.ir.finding import Code, Finding
 from refgate.ir.part import Part
 from refgate.ir.review import ReviewItem
 from refgate.loop.confidence import Rating, rate, weakest
+from refgate.loop.defeat import by_series
 from refgate.loop.identity import Identity
 from refgate.loop.items import review_items
 from refgate.loop.safeguards import safeguards
@@ -41,7 +42,8 @@ def gate(
     tried: Callable[[Finding], list[str]] = lambda _: [],
 ) -> Gated:
     """Approve, withhold or hold each draft. `tried` says what repair did about a finding."""
-    gated = Gated(with_children(document, [*findings, *safeguards(document, findings)]))
+    findings = with_children(document, [*findings, *safeguards(document, findings)])
+    gated = Gated(by_series(document, findings))
     against: dict[str, list[Finding]] = defaultdict(list)
     for finding in gated.findings:
         for draft_id in finding.drafts:

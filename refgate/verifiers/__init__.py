@@ -24,7 +24,7 @@ from refgate.verifiers.structure.placement import misplaced_parts
 from refgate.verifiers.structure.runs_on import runs_on
 from refgate.verifiers.structure.scope import wrong_scopes
 from refgate.verifiers.structure.sequence import broken_sequence
-from refgate.verifiers.structure.swallowed import swallowed_keys
+from refgate.verifiers.structure.swallowed import swallowed_keys, swallowed_labels
 from refgate.verifiers.structure.unaccounted import unaccounted_words
 from refgate.verifiers.structure.unclaimed import unclaimed_keys
 from refgate.verifiers.survey import Survey
@@ -40,6 +40,7 @@ VERIFIERS: list[Callable[[Survey], Iterator[Finding]]] = [
     shared_words,
     misplaced_parts,
     swallowed_keys,
+    swallowed_labels,
     cut_short,
     runs_on,
     wrong_scopes,

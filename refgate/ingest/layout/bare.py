@@ -126,6 +126,7 @@ def bare_table(rows: list[list[Line]], plain: list[Line], page: Page) -> Table |
     runs = [run for row in rows for run in row]
     x0, x1 = min(run.x0 for run in runs), max(run.x1 for run in runs)
     y0, y1 = min(run.y0 for run in runs), max(run.y1 for run in runs)
+    cuts = with_walls(cuts, runs, page, y0, y1)
     ys = [y0, *band_edges(page, runs, cuts[0], y0, y1), y1]
     held: dict[tuple[int, int, int], list[Word]] = defaultdict(list)
     for run in runs:
@@ -174,6 +175,21 @@ def column_cuts(rows: list[list[Line]]) -> list[float]:
         elif depth * VALLEY < peak and (low is None or depth <= depths[low]):
             low = n
     return without_stray_headers(cuts, rows)
+
+
+def with_walls(
+    cuts: list[float], runs: list[Line], page: Page, y0: float, y1: float
+) -> list[float]:
+    """The cuts, and one at each upright rule that parts runs of what was taken for one column."""
+    walls = snapped(
+        r.at for r in page.upright if min(r.end, y1) - max(r.start, y0) > 0.6 * (y1 - y0)
+    )
+    for x in walls:
+        own = [run for run in runs if bisect_right(cuts, run.x0) == bisect_right(cuts, x)]
+        sides = {(run.x0 < x, run.x1 < x) for run in own}
+        if sides == {(True, True), (False, False)}:
+            cuts = sorted([*cuts, x])
+    return cuts
 
 
 def without_stray_headers(cuts: list[float], rows: list[list[Line]]) -> list[float]:

@@ -25,7 +25,7 @@ class Line:
 
     __slots__ = (
         *("words", "text", "page", "x0", "y0", "x1", "y1", "baseline", "style", "lossy"),
-        *("left", "right", "space", "opens", "top", "whole", "table", "beside", "flush"),
+        *("left", "right", "space", "opens", "top", "whole", "table", "beside", "flush", "continued"),
     )  # fmt: skip
 
     def __init__(self, words: list[Word]) -> None:
@@ -59,6 +59,7 @@ class Line:
         self.right: float = x1
         self.space = 0.0  # white above it beyond the usual leading, in font sizes
         self.opens = True  # it is not the overflow of the line before
+        self.continued = False  # its sentence goes on in the next line
         self.top = False  # the first of its column, where `space` tells nothing
         self.flush = False  # it starts where a neighbour of another length does
         self.whole = True  # it is not a piece of a longer line

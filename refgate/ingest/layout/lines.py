@@ -122,6 +122,7 @@ def placed(lines: Sequence[Line], left: float, right: float) -> None:
     for (before, line), pitch, wraps in zip(pairwise(lines), pitches, wrapped, strict=True):
         line.space = pitch - leading
         line.opens = line.space > NEW_PARAGRAPH or not wraps or is_set_anew(before, line)
+        before.continued = not line.opens and line.text[0].islower()
 
 
 def is_set_anew(before: Line, line: Line) -> bool:

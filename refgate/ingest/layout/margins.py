@@ -14,6 +14,7 @@ SAMPLE = 7  # one word in this many is enough to find the commonest size
 SIDE = 0.13  # the share of the page's width that a side margin can take
 TRIM = 0.07  # nothing that is read with the content is printed this near the edge
 STAMP = 2.5  # a watermark is at least this many times the size of the text
+TINY = 3.0  # points
 PALE = 0x90  # the least of each colour channel in a tint that text can be read through
 
 
@@ -22,6 +23,7 @@ def clear_margins(pages: list[Page]) -> list[Page]:
     sizes = Counter(word.style.size for page in pages for word in page.words[::SAMPLE])
     body = max(sizes, key=sizes.__getitem__, default=0.0)
     steps: list[tuple[Why, Callable[[list[Page], float], Iterable[Word]]]] = [
+        (Why.MINIATURE, miniatures),
         (Why.WATERMARK, watermarks),
         (Why.FURNITURE, turned_margin_text),
         (Why.FURNITURE, running_text),
@@ -48,6 +50,14 @@ def set_aside(pages: list[Page], words: Iterable[Word], why: Why) -> list[Page]:
         else page
         for page in pages
     ]
+
+
+def miniatures(pages: list[Page], _body: float) -> Iterable[Word]:
+    """Type too small to read among larger text, as in the thumbnail of another page."""
+    for page in pages:
+        tiny = [word for word in page.words if word.style.size < TINY and not word.script]
+        if len(tiny) > 20 and sum(word.style.size > 2 * TINY for word in page.words) > 20:
+            yield from tiny
 
 
 def watermarks(pages: list[Page], body: float) -> Iterable[Word]:

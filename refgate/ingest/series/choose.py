@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from refgate.ingest.found import SURE, UNSURE, Found
+from refgate.ingest.found import SURE, UNSURE, Found, box_of
 from refgate.ingest.headings import is_heading
 from refgate.ingest.layout.blocks import Block, Line
 from refgate.ingest.series.extents import Extents
@@ -17,6 +17,7 @@ from refgate.ingest.spans import present
 from refgate.ingest.words import pattern, words
 from refgate.ir.draft import Kind, Series
 from refgate.ir.page import Why
+from refgate.ir.region import Region
 
 LOOK_BACK = 60  # blocks in which to look for the heading above a run
 OPENING = 12  # lines at the start of a document that say what it is
@@ -86,11 +87,13 @@ class Chooser:
         )
         if verdict.strength <= UNSURE:
             name = f"{verdict.aside.value} {first.mark.line.text[: label.stop]}"
-        keys = [
-            n.mark.line.cut(n.label.stop)[0] or n.mark.line for _, nodes in cases for n in nodes
-        ]
+        keys = [self.key_box(node) for _, nodes in cases for node in nodes]
         name = self.found.name(name)
         return self.found.add_series(name, verdict.kind, verdict.strength, verdict.why, keys)
+
+    def key_box(self, node: Node) -> Region:
+        """Where a node's label is printed."""
+        return box_of(node.mark.line.cut(node.label.stop)[0] or node.mark.line)
 
     def overridden(self, verdict: Verdict, nodes: list[Node]) -> Verdict:
         """The profile's key pattern decides, unless the keys are in a table of contents."""
@@ -176,6 +179,7 @@ class Chooser:
     def holds_entries(self, node: Node) -> bool:
         """Whether what stands in a node has keys that need nothing from it."""
         label = node.label
+        alone = len(node.mark.line.text) <= label.stop and is_heading(node.mark.line, self.body)
         headlike = self.is_headlike(node) or label.word in words("grouping")
         if headlike and any(not isinstance(b, Line) for b in self.stream[node.start : node.end]):
             return True
@@ -184,6 +188,8 @@ class Chooser:
             if rank_of(own) is not None and len(child.run.marks) > 1:
                 return True
             if own.is_identifier and not extends(own, label) and len(child.run.marks) > 2:
+                return True
+            if alone and extends(own, label):
                 return True
             if not headlike:
                 continue

@@ -14,10 +14,11 @@ from refgate.ingest.series.parts import (
     Labels,
     Parts,
     by_labels,
+    lead_with_choices,
     recurring_names,
     settle_answer,
-    take_choice,
 )
+from refgate.ingest.series.points import points_edge, without_points
 from refgate.ingest.series.titles import titles_of, without_separator
 from refgate.ingest.series.tree import Node, extends
 from refgate.ingest.spans import between, present
@@ -25,7 +26,7 @@ from refgate.ingest.words import words
 from refgate.ir.draft import Draft, Kind, Series, Span
 from refgate.ir.page import Why
 
-ORNAMENT = re.compile(r"([^\w\s\ufffc])(?: ?\1)+")
+ORNAMENT = re.compile(r"([^\w\s\ufffc]|_)(?: ?\1)+")
 STARTS = ((1,), (2,))  # the first may be run in where it was not seen; the verifiers say so
 OVERLONG = 4  # times the longest of the others: a last entry has probably run into other text
 
@@ -40,6 +41,7 @@ class Drafter:
     series: Series
     made: dict[Node, Draft] = field(default_factory=dict)
     runs: dict[object, int] = field(default_factory=dict)
+    edge: float | None = None  # of a margin that holds points
 
     def draft_all(self, nodes: list[Node]) -> dict[Node, Draft]:
         """A draft for each node, and for each numbered part below it."""
@@ -55,17 +57,30 @@ class Drafter:
         """The drafts of nodes of one depth, and then those of their children."""
         answers = self.series.kind is Kind.ANSWERS
         bodies = [self.tidied(body_of(node, self.stream)) for node in nodes]
+        if top and answers:
+            self.edge = points_edge(bodies)
+        margins = [without_points(b, self.edge) if self.edge else (b, [], []) for b in bodies]
+        bodies = [text for text, _, _ in margins]
+        self.found.set_aside(Why.LABEL, [line for _, _, others in margins for line in others])
+        points = {node: lines for node, (_, lines, _) in zip(nodes, margins, strict=True) if lines}
         names = recurring_names(bodies) if top else frozenset()
-        leading = answers and sum(bool(take_choice(b)[0]) for b in bodies) >= 0.7 * len(bodies)
+        leading = answers and lead_with_choices(bodies, 0.7)
         bracket = top and not nodes[0].label.key.isascii()
-        plain = top and not answers and (bool(nodes[0].label.prefix) or nodes[0].mark.look[0])
+        plain = not answers and (bool(nodes[0].label.prefix) or nodes[0].mark.look[0])
         splits = titles_of(bodies, self.labels, bracket, plain)
         below: list[Node] = []
         for node, body, (title, marks, rest) in zip(nodes, bodies, splits, strict=True):
-            if leading or not top:
+            parted = bool(title) and any(
+                c.mark.line.words[0] is title[0].words[0] for c in node.children
+            )
+            if leading or parted or not (top or node.label.is_compound or node.label.prefix):
                 title, marks, rest = [], [], body  # noqa: PLW2901
-            parts = by_labels(rest, self.labels, names, answers)
+            own = len(rest) if answers else before_clauses(node, rest)
+            parts = by_labels(rest[:own], self.labels, names, answers)
+            parts.value += rest[own:]
             parts.title = title
+            if node in points:
+                parts.fields["marks"] = points[node]
             stated = settle_answer(parts, self.labels, leading) if answers else settle_rule(parts)
             self.found.set_aside(Why.LABEL, marks + parts.labels)
             if top:
@@ -109,7 +124,10 @@ class Drafter:
             whole = [run for run in lists if lasts[run] == (sizes[run],)]  # none stands in mid-line
             lists = [run for run in whole if firsts[run].label.shape in ("a", "i")]
         return [
-            child for child in children if child.run in lists[:1] and body_of(child, self.stream)
+            child
+            for child in children
+            if (child.run in lists[:1] or extends(child.label, node.label))
+            and body_of(child, self.stream)
         ]
 
     def draft(self, node: Node, parts: Parts, top: bool) -> Draft:
@@ -170,6 +188,12 @@ class Drafter:
                 draft = self.made[node]
                 message = "It is the last of its run, and may have taken in what follows."
                 self.found.doubt(draft, last_part(draft), message, [lines[0], lines[-1]])
+
+
+def before_clauses(node: Node, lines: list[Line]) -> int:
+    """How many lines precede the node's first clause. The labels in a clause are that clause's."""
+    firsts = {c.mark.line.words[0] for c in node.children if extends(c.label, node.label)}
+    return next((n for n, line in enumerate(lines) if line.words[0] in firsts), len(lines))
 
 
 def settle_rule(parts: Parts) -> bool:

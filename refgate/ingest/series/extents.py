@@ -69,6 +69,8 @@ class Extents:
         ):
             return True
         labelled = self._labels.opens(line)
+        if not root and self._wraps_outside(node, at):
+            return True
         if self._is_outdented(node, line) and not (root and labelled):
             if root and not (heading or line.style.bold or line.space > 0.2 or line.top):
                 node.doubt, node.doubt_at = "The line after it is not indented like the rest.", at
@@ -76,6 +78,11 @@ class Extents:
         if root and heading and not node.doubt and self._is_like_a_key(node, line):
             node.doubt, node.doubt_at = f"“{line.text}” may be a heading that ends it.", at
         return labelled and not root and node.parent is not None and node.end == node.parent.end
+
+    def _wraps_outside(self, node: Node, at: int) -> bool:
+        """Whether a paragraph only has an indented first line, and so is not a hanging item's."""
+        second = self._stream[at + 1] if at + 1 < node.end else None
+        return isinstance(second, Line) and not second.opens and self._is_outdented(node, second)
 
     def _is_larger(self, line: Line, node: Node) -> bool:
         return line.style.size > max(node.mark.line.style.size, node.mark.look[1]) + 0.6

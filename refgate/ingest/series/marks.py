@@ -127,6 +127,8 @@ def weight_of(line: Line, label: Label, before: Block) -> int:
     stressed = first.style.bold and not (isinstance(before, Line) and before.words[-1].style.bold)
     ended = not isinstance(before, Line) or line.opens or bool(ENDED.search(before.text))
     if not (label.marks or label.prefix or label.is_compound or label.shape == "①"):
+        if not rest and not line.whole:
+            return 2  # the first of its parts follows on its line
         return 2 * (tabbed or (first.style.bold and line.opens)) if rest or first.style.bold else 0
     if not label.marks and rest[1:2].islower() and not (tabbed or stressed or label.shape == "①"):
         return 0

@@ -145,6 +145,13 @@ def take_choice(lines: list[Line]) -> tuple[list[Line], list[Line], list[Line]]:
     return present(choice), present(closer), present(rest) + lines[1:]
 
 
+def lead_with_choices(bodies: list[list[Line]], share: float) -> bool:
+    """Whether so many bodies begin with a choice. If that is nearly always (a), it opens a part."""
+    choices = [choice[0].text for lines in bodies if (choice := take_choice(lines)[0])]
+    parted = choices.count("(a)") + choices.count("(1)") > max(1, 0.8 * len(choices))
+    return len(choices) >= share * len(bodies) and not parted
+
+
 def in_sentence(lines: list[Line], labels: Labels) -> list[Line]:
     """The answer that the first or the last sentence states."""
     for chosen in (lines[:2], lines[-2:]) if lines else ():

@@ -12,7 +12,13 @@ from typing import NamedTuple
 from refgate.ingest.found import LIKELY, SURE, UNSURE
 from refgate.ingest.labels import Step, step
 from refgate.ingest.layout.blocks import Line
-from refgate.ingest.series.parts import Labels, in_sentence, is_choice, is_question, take_choice
+from refgate.ingest.series.parts import (
+    Labels,
+    in_sentence,
+    is_choice,
+    is_question,
+    lead_with_choices,
+)
 from refgate.ingest.series.tree import Node
 from refgate.ingest.words import is_named, pattern, words
 from refgate.ir.draft import Kind
@@ -61,6 +67,11 @@ class Case:
         """The share of the bodies that state a duty."""
         return sum(bool(count) for count, _ in self.duties) / len(self.bodies)
 
+    @property
+    def is_dense(self) -> bool:
+        """Whether duties are stated as often as in rules."""
+        return sum(DUTY * duties - length for duties, length in self.duties) > 0
+
     def rate(self, test: Callable[[list[Line]], object]) -> float:
         """The share of the bodies that pass."""
         return sum(bool(lines and test(lines)) for lines in self.bodies) / len(self.bodies)
@@ -91,12 +102,21 @@ def page_numbers(case: Case) -> list[int]:
 def judge(case: Case, labels: Labels) -> Verdict:
     """The verdict, from the strongest evidence against a reference down to the weakest for one."""
     found = listing(case) or answers(case, labels) or provisions(case, labels)
+    tabled = sum(bool(node.mark.line.table) for node in case.nodes) > len(case.nodes) / 2
+    if found and found.strength == LIKELY and tabled:
+        return Verdict(found.kind, UNSURE, "Its keys stand in a table that was not understood.")
     return found or undecided(case, len(case.nodes))
 
 
 def is_brief(lines: list[Line]) -> bool:
     """Whether a body is a title and no more."""
     return len(lines) <= 2 and lines[-1].text[-1] not in ".;。"
+
+
+def is_statement(lines: list[Line]) -> bool:
+    """Whether a body is a few whole sentences, and asks nothing."""
+    text = text_of(lines)
+    return len(lines) <= 12 and text[-1] in ".。" and "?" not in text and text.count(" ") >= 3
 
 
 def listing(case: Case) -> Verdict | None:
@@ -129,7 +149,7 @@ def answers(case: Case, labels: Labels) -> Verdict | None:
 
     if case.peers >= 2 and case.rate(states) >= 0.5:
         return Verdict(Kind.ANSWERS, SURE, "Most entries state an answer.")
-    if case.peers >= FEW and case.rate(lambda x: take_choice(x)[0]) >= 0.8:
+    if case.peers >= FEW and lead_with_choices(case.bodies, 0.8):
         if (
             case.answer_context
             or case.rate(lambda x: is_choice(x[:1]) or x[0].text[0] == "(") >= 0.8
@@ -162,11 +182,10 @@ def provisions(case: Case, labels: Labels) -> Verdict | None:
     distinct = label.is_compound or bool(label.prefix)
     weighty = case.share >= DOMINANT or (count >= MANY and (distinct or case.share >= MINOR))
     weighty |= distinct and count >= 5 and case.share >= MINOR
-    dense = sum(DUTY * duties - length for duties, length in case.duties) > 0
     if (
         normative >= (MOST if case.headlike > 0.5 else SOME)
         and weighty
-        and dense
+        and case.is_dense
         and case.peers >= FEW
     ):
         return Verdict(Kind.PROVISIONS, SURE, "Its entries say what shall or must be done.")
@@ -179,17 +198,32 @@ def provisions(case: Case, labels: Labels) -> Verdict | None:
         if case.share >= DOMINANT or (brief < 0.8 and count >= MANY):
             kind = Kind.CODES if brief >= MOST else Kind.PROVISIONS
             return Verdict(kind, LIKELY, "Its keys are identifiers of one shape, in order.")
+    if label.shape.count("9") > 1 and count >= 2 * MANY and case.headlike < MINOR:
+        if exact >= MOST * count and case.rate(is_statement) >= 0.8:
+            return Verdict(Kind.PROVISIONS, LIKELY, "Its statements are numbered for citing.")
     if label.prefix and count >= 5 and case.share >= DOMINANT and brief < SOME:
         if label.word not in words("asking"):
             return Verdict(Kind.PROVISIONS, LIKELY, f"“{label.prefix}” opens most of the text.")
     return None
 
 
+def judge_outline(case: Case) -> Verdict | None:
+    """The verdict on the clauses of an outline, if they may be rules."""
+    if len(case.nodes) < MANY or case.share < DOMINANT or case.normative < SOME / 2:
+        return None
+    if case.normative >= SOME and case.is_dense:
+        return Verdict(Kind.PROVISIONS, LIKELY, "Its clauses say what shall or must be done.")
+    return Verdict(Kind.PROVISIONS, UNSURE, "Only some of its clauses state a duty.")
+
+
 def undecided(case: Case, count: int) -> Verdict:
     """Headings and short lists are not entries. A long list may be."""
     label = case.nodes[0].label
     normative = case.normative
-    if label.word in words("grouping") or (case.headlike > 0.5 and normative < SOME):
+    answering = case.answer_context and case.share >= DOMINANT
+    if label.word in words("grouping") or (
+        case.headlike > 0.5 and normative < SOME and not answering
+    ):
         return Verdict(Kind.PROVISIONS, 0, "Its keys number headings.", Why.HEADING)
     if count >= MANY or (case.share >= DOMINANT and count >= FEW and "9" in label.shape):
         why = "The keys count upward, but nothing shows that they number answers or rules."

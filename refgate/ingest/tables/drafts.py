@@ -11,6 +11,7 @@ from refgate.ingest.layout.blocks import Line, Table
 from refgate.ingest.tables.keys import Keyed
 from refgate.ingest.tables.reading import UNEXPLAINED, Reading, name_for
 from refgate.ingest.tables.records import Record
+from refgate.ingest.words import is_named
 from refgate.ir.draft import Draft, Kind, Series, Span
 from refgate.ir.finding import Code, Finding, Level, Option, Tool
 from refgate.ir.page import Why
@@ -19,7 +20,7 @@ from refgate.ir.profile import SeriesRule
 
 def add_series(reading: Reading, found: Found) -> Series:
     """Record the verdict on a reading."""
-    keys = [record.own[0] for record in reading.records]
+    keys = [box_of(record.own[0]) for record in reading.records]
     wanted = name_for(reading)
     for series in found.series:  # tables that differ only in their further columns
         if (series.inferred, series.kind, series.strength) == (
@@ -27,7 +28,7 @@ def add_series(reading: Reading, found: Found) -> Series:
             reading.roles.kind,
             reading.strength,
         ) and any(reading.sheets[0].leaves):
-            series.keys += map(box_of, keys)
+            series.keys += keys
             return series
     name = found.name(wanted)
     series = found.add_series(name, reading.roles.kind, reading.strength, reading.why, keys)
@@ -158,6 +159,9 @@ def column_name(reading: Reading, column: int) -> str:
 def draft_of(record: Record, reading: Reading, series: Series, found: Found) -> Draft:
     """One record's draft."""
     roles, key = reading.roles, key_span(record, found)
+    lines = record.cells.get(-1 if roles.value is None else roles.value, [])
+    if len(lines) > 1 and is_named(lines[0].text, "rule_labels"):
+        found.set_aside(Why.LABEL, [lines.pop(0)])
     spans = {
         n: span for n, lines in sorted(record.cells.items()) if (span := found.joiner.span(lines))
     }

@@ -17,6 +17,7 @@ SIGNED = re.compile(r"[-−–]\d+|0[xX][\dA-Fa-f]+|\d+ ?[-–~] ?\d+|\d{2,4}(?:
 PARTED = re.compile(
     r"(?:Q ?)?(\d{1,3})?\.? ?(?:\(([a-z])\)|([a-h])\b\)?|([a-h])(?=[ivx]))? ?(?:\(([ivx]{1,5})\)|([ivx]{1,5})\b\)?)?\.?"
 )
+AMOUNT = re.compile(r"[-−$€£]?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{0,3}\.\d+ ?%?|\d+ ?%)")
 LONGEST = 60  # characters in a key that is a word
 
 
@@ -105,12 +106,15 @@ def evidence_of(cells: list[list[Line]]) -> Evidence | None:
     if not lines:
         return None
     keys = [key for line in lines if (key := key_in(line))]
+    amounts = [line.text for line in lines if AMOUNT.fullmatch(line.text)]
+    if 2 * len(amounts) > len(lines) > 1 and weighed(Keyed.LABELS, keys, 0).rising < 0.7:
+        return Evidence(Keyed.WORDS, len(lines), 0, 0, 0)  # statistics
     parts = Parts()
     parted = (
         [key for line in lines if (key := parts.key_in(line))] if len(keys) < len(lines) else []
     )
     lettered = sum(key.ordinal[1:] != (0, 0) for key in parted)
-    if lettered and len(parted) >= 0.8 * len(lines) and any(key.ordinal[0] for key in parted):
+    if lettered and len(parted) >= 0.7 * len(lines) and any(key.ordinal[0] for key in parted):
         return weighed(Keyed.PARTS, parted, len(parted) / len(lines))
     if len(keys) >= 0.6 * len(lines):
         return weighed(Keyed.LABELS, keys, len(keys) / len(lines))

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from refgate.ingest.labels import Step, step
 from refgate.ingest.layout.blocks import Cell, Line
-from refgate.ingest.layout.lines import lines_of
 from refgate.ingest.tables.header import Sheet, squeezed
 from refgate.ingest.tables.keys import Evidence, Keyed, evidence_of, key_in
 from refgate.ingest.tables.records import Dealer
-from refgate.ingest.words import mentions
+from refgate.ingest.words import mentions, pattern
 
 CLOSE_SECOND = 0.3  # of a key column's score
-PART = re.compile(r"\(?(?:[a-h]|[ivx]{1,4})\)?(?: \(?[ivx]{1,4}\)?)?")
 
 
 @dataclass(slots=True)
@@ -26,6 +23,7 @@ class Plan:
     evidence: Evidence
     headed: bool  # a header says that the column holds keys
     rival: int | None = None  # a column that would serve nearly as well
+    leads: bool = True  # before it stand at most the keys of groups
 
     def dealers(self, sheets: list[Sheet]) -> list[Dealer]:
         """One for each key column, with the columns that go with it."""
@@ -43,40 +41,15 @@ class Plan:
         ]
 
 
-def join_part_columns(sheets: list[Sheet]) -> None:
-    """A question's number, letter and numeral in columns of their own are one key."""
-    for column in (1, 2):
-        texts = [line.text for sheet in sheets for line in sheet.column(column)]
-        first = [line for sheet in sheets for line in sheet.column(0)]
-        leaves = sheets[0].leaves
-        if len(leaves) <= column + 1 or mentions(leaves[column], "answer_headers") or not texts:
-            return
-        lettered = all(map(PART.fullmatch, texts)) and (
-            len(texts) > len(first) or "(" in texts[0] or column == 2
-        )
-        if not lettered or not any(mentions(name, "answer_headers") for name in leaves):
-            return
-        for sheet in sheets:
-            inner = [cell for cell in sheet.body if cell.first == cell.last == column]
-            outer = [cell for cell in sheet.body if cell.last < column]
-            rest = [
-                cell
-                for cell in sheet.body
-                if cell.last >= column and not cell.first == cell.last == column
-            ]
-            for cell in inner:
-                near = [x for c in outer for x in c.lines if cell.y0 < x.baseline < cell.y1]
-                words = [word for line in (*near, *cell.lines) for word in line.words]
-                for each in outer:
-                    each.lines = [line for line in each.lines if line not in near]
-                rest.append(replace(cell, lines=lines_of(words) if words else [], first=0, last=0))
-            sheet.body = rest + [cell for cell in outer if cell.lines]
-
-
 def cells_in(sheets: list[Sheet], column: int) -> list[list[Line]]:
     """The lines of each filled cell of one column."""
     cells: list[Cell] = [cell for sheet in sheets for cell in sheet.body]
     return [cell.lines for cell in cells if cell.first == cell.last == column and cell.lines]
+
+
+def names_keys(header: str) -> bool:
+    """Whether a header says that its column holds keys. “Number of seats” counts things."""
+    return mentions(header, "key_headers") and not pattern("counting_headers").search(header)
 
 
 def plan_of(sheets: list[Sheet], chosen: int | None = None) -> Plan | None:
@@ -91,7 +64,9 @@ def plan_of(sheets: list[Sheet], chosen: int | None = None) -> Plan | None:
         (
             e.count
             for n, e in found.items()
-            if e.share > 0.6 and e.keyed is not Keyed.WORDS and mentions(leaves[n], "key_headers")
+            if e.share > 0.6
+            and e.keyed is not Keyed.WORDS
+            and (names_keys(leaves[n]) or (n == 1 and e.rising > 0.9))
         ),
         default=0,
     )
@@ -100,7 +75,7 @@ def plan_of(sheets: list[Sheet], chosen: int | None = None) -> Plan | None:
         evidence, name = found[column], leaves[column]
         if evidence.share < 0.6 or mentions(name, "points_headers"):
             return 0
-        named = mentions(name, "key_headers") and not mentions(name, "name_headers")
+        named = names_keys(name) and not mentions(name, "name_headers")
         if not named and any(mentions(name, f"{r}_headers") for r in ("answer", "rate", "history")):
             return 0
         order = evidence.rising + 0.5 * evidence.exact if evidence.count > 1 else 0
@@ -114,7 +89,11 @@ def plan_of(sheets: list[Sheet], chosen: int | None = None) -> Plan | None:
         priced = any(mentions(name, "rate_headers") for name in leaves[1:])
         return Plan([0], found[0], headed=False) if priced and 0 in found else None
     keys = repeats(best, found, sheets)
-    plan = Plan(keys, found[best], mentions(leaves[best], "key_headers"))
+    plan = Plan(keys, found[best], names_keys(leaves[best]))
+    plan.leads = all(
+        n in found and found[n].keyed is Keyed.LABELS and 2 * found[n].count < found[best].count
+        for n in range(keys[0])
+    )
     if len(keys) == 1 and len(ranked) > 1 and score(best) - score(ranked[1]) < CLOSE_SECOND:
         plan.rival = ranked[1]
     return plan
@@ -124,7 +103,13 @@ def repeats(best: int, found: dict[int, Evidence], sheets: list[Sheet]) -> list[
     """The key columns of a grid: under the same header, or counting on from one another."""
     leaves = [squeezed(name) for name in sheets[0].leaves]
     if leaves[best]:
-        return [n for n in found if leaves[n] == leaves[best]]
+        twins = [n for n in found if leaves[n] == leaves[best]]
+        run_in = found[best].keyed is Keyed.RUN_IN  # else a neighbour shares one wide header cell
+        return (
+            [n for n in twins if run_in or n - 1 not in twins]
+            if best - 1 not in twins or run_in
+            else [best]
+        )
     run_in = found[best].keyed is Keyed.RUN_IN
     by_sheet = [
         {n: [key.ordinal for x in sheet.column(n) if (key := key_in(x, run_in))] for n in found}

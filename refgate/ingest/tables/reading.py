@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from refgate.ingest.found import LIKELY, SURE, UNSURE, Found
-from refgate.ingest.layout.blocks import Block, Line, Table
-from refgate.ingest.tables.grids import across
-from refgate.ingest.tables.header import Sheet, is_known, sheet_of, squeezed
+from refgate.ingest.layout.blocks import Block, Line
+from refgate.ingest.series.verdicts import YEAR
+from refgate.ingest.tables.header import Sheet, is_known
 from refgate.ingest.tables.keys import Evidence, Keyed
-from refgate.ingest.tables.plan import Plan, join_part_columns, plan_of
+from refgate.ingest.tables.kinds import kinds_of
+from refgate.ingest.tables.plan import Plan, plan_of
 from refgate.ingest.tables.records import Record
 from refgate.ingest.tables.roles import Roles, column_named, overridden, roles_of
 from refgate.ingest.words import mentions
 from refgate.ir.draft import Kind
 
-NEARBY = 4  # lines between two sheets of one table
 UNEXPLAINED = "No column is clearly a key beside a value."
 FEW, MANY = 3, 8  # records
 
@@ -45,7 +44,6 @@ def readings_of(blocks: list[Block], found: Found, answer_context: bool) -> list
     readings: list[Reading] = []
     kinds, turned = kinds_of(blocks)
     for sheets, adjoining in kinds:
-        join_part_columns(sheets)
         if (plan := plan_of(sheets)) and (reading := read(sheets, adjoining, plan)):
             readings.append(reading)
             if chosen := chosen_key(reading, found):
@@ -60,71 +58,6 @@ def readings_of(blocks: list[Block], found: Found, answer_context: bool) -> list
     for reading in readings:
         judge(reading, found, answer_context)
     return [reading for reading in readings if reading.why]
-
-
-def kinds_of(
-    blocks: list[Block],
-) -> tuple[list[tuple[list[Sheet], set[Sheet]]], dict[object, list[tuple[Sheet, list[Record]]]]]:
-    """Sheets with one header, those of them that go on from the one before, and turned grids."""
-    kinds: dict[object, tuple[list[Sheet], set[Sheet]]] = {}
-    turned: dict[object, list[tuple[Sheet, list[Record]]]] = defaultdict(list)
-    last: Sheet | None = None
-    kind: object = None
-    between = 0
-    for block in blocks:
-        if isinstance(block, Line):
-            between += 1
-            continue
-        if grid := across(block):
-            turned[tuple(grid[0].leaves)].append(grid)
-            continue
-        sheet = sheet_of(block, last)
-        follows = last is not None and between <= NEARBY and is_set_like(block, last.table)
-        if follows and between and last and first_shape(sheet) != first_shape(last):
-            follows = False
-        if any(sheet.leaves) and sum(cell.first == cell.last for cell in sheet.head) > 1:
-            kind = tuple(map(squeezed, sheet.leaves))
-        elif follows and last:
-            sheet.names = [
-                names if sheet.head else old
-                for names, old in zip(sheet.names, last.names, strict=True)
-            ]
-            sheet.names = [
-                new[:-1] + old[-1:] if sheet.head and old else new
-                for new, old in zip(sheet.names, last.names, strict=True)
-            ]
-        else:
-            kind = (len(block.columns), "grid") if is_brief(block) else id(block)
-        sheets, adjoining = kinds.setdefault(kind, ([], set()))
-        if sheets and sheets[-1] is last and not between:
-            adjoining.add(sheet)
-        sheets.append(sheet)
-        last, between = sheet, 0
-    return list(kinds.values()), turned
-
-
-def first_shape(sheet: Sheet) -> str:
-    """The class of the first character in the first column."""
-    return "".join(unicodedata.category(line.text[0])[0] for line in sheet.column(0)[:1])
-
-
-def is_brief(table: Table) -> bool:
-    """Whether it is a ruled table of very short cells, as grids are."""
-    return table.ruled and all(
-        len(cell.text) <= 8 for cell in table.cells if cell.first == cell.last
-    )
-
-
-def is_set_like(table: Table, other: Table) -> bool:
-    """Whether two tables have the same columns."""
-    if len(table.columns) != len(other.columns) or table.ruled != other.ruled:
-        return False
-    shift = table.columns[1][0] - other.columns[1][0]
-    slack = 0.08 * (other.x1 - other.x0) + 6
-    pairs = zip(table.columns[1:], other.columns[1:], strict=True)
-    return all(abs(a - b - shift) < slack for (a, _), (b, _) in pairs) and (
-        abs(table.columns[1][0] - table.x0 - other.columns[1][0] + other.x0) < 2 * slack
-    )
 
 
 def read(sheets: list[Sheet], adjoining: set[Sheet], plan: Plan) -> Reading | None:
@@ -244,7 +177,13 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
         ):
             roles.kind = Kind.ANSWERS
             return (SURE if answer_context else LIKELY), "Keys count upward, each beside an answer."
-    if not leaves and not table.ruled:
+    if evidence.closed and sum(bool(YEAR.search(text)) for text in values) >= 0.7 * len(values):
+        return 0, ""  # a bibliography
+    if (
+        not table.ruled
+        and not any(map(is_known, leaves))
+        and not (leaves and len(table.columns) > 2)
+    ):
         listed = evidence.closed or evidence.keyed in (Keyed.RUN_IN, Keyed.PARTS)
         if (
             listed
@@ -263,11 +202,12 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
         plan.headed and roles.named
     ):
         return 0, "It lists dates, versions or pages."
-    if plan.headed and roles.named and count >= 2:
+    least = 2 if evidence.keyed is not Keyed.WORDS or evidence.identifiers else 2 * FEW - 1
+    if plan.headed and roles.named and count >= least:
         return SURE, "Headers name the key and the value."
     if is_contents(reading):
         return 0, "Its rows lead to page numbers."
-    first = plan.keys[0] == 0 or evidence.keyed is Keyed.RUN_IN
+    first = plan.leads or evidence.keyed is Keyed.RUN_IN
     coded = plan.headed or (first and evidence.keyed is not Keyed.WORDS)
     if coded and (ordered or evidence.identifiers) and count >= FEW and (wordy or roles.named):
         if roles.kind is Kind.PROVISIONS:

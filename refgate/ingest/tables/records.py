@@ -61,6 +61,9 @@ class Dealer:
         owners.sort(key=lambda owner: owner[0])
         tops = [top for top, _ in owners]
         for cell in others:
+            if is_total(cell, cells):
+                self.headings += cell.lines
+                continue
             within = [r for top, r in owners if r and cell.y0 - 1 <= top < cell.y1 - 2]
             rows = [c for c in bands if c.lines and cell.y0 - 1 <= c.y0 and c.y1 <= cell.y1 + 1]
             if len(rows) > 1 and sheet.table.ruled:  # a merged cell serves each row beside it
@@ -74,9 +77,9 @@ class Dealer:
                 else:
                     (self.headings if n else self.strays).append(line)
         if len(owners) > len(bands) + 2:
-            self.lift_headings([record for _, record in owners[1:] if record])
+            self.lift_headings([record for _, record in owners if record], last)
 
-    def lift_headings(self, records: list[Record]) -> None:
+    def lift_headings(self, records: list[Record], carried: Record | None) -> None:
         """Where no rule parts the rows, a subheading without a key trails the row above it."""
         width: Counter[int] = Counter()
         for record in records:
@@ -87,7 +90,8 @@ class Dealer:
             if not (lines := record.cells.get(column)):
                 continue
             above = [each for each in above if each[0].x0 < lines[0].x0 - 2]
-            record.above = [*record.above, *(" ".join(x.text for x in each) for each in above)]
+            if record is not carried:
+                record.above = [*record.above, *(" ".join(x.text for x in each) for each in above)]
             lifted: list[list[Line]] = []
             while start := max(n for n, line in enumerate(lines) if line.opens or not n):
                 if (
@@ -101,8 +105,9 @@ class Dealer:
                 above = [*(each for each in above if each[0].x0 < heading[0].x0 - 2), heading]
                 self.headings += heading
                 for n in [n for n in record.cells if n < self.key]:
-                    self.headings += [x for x in record.cells[n] if x.y1 > heading[0].y0 + 2]
-                    record.cells[n] = [x for x in record.cells[n] if x.y1 <= heading[0].y0 + 2]
+                    top = (heading[0].page, heading[0].y0 + 2)
+                    self.headings += [x for x in record.cells[n] if (x.page, x.y1) > top]
+                    record.cells[n] = [x for x in record.cells[n] if (x.page, x.y1) <= top]
 
     def band(
         self, cell: Cell, beside: list[Line], sheet: Sheet, last: Record | None
@@ -126,7 +131,7 @@ class Dealer:
             if self.keyed is Keyed.RUN_IN and not spanning and last:
                 return []
             if not mentions(cell.text, "totals") and len(cell.text) < 120 and not beside:
-                self.section = [cell.text]
+                self.section = [cell.text] if any(map(str.isalpha, cell.text)) else self.section
             elif beside and not spanning and not mentions(cell.text, "totals"):
                 self.strays += cell.lines
             return [(cell.y0 if sheet.table.ruled else cell.lines[0].y0, None)]
@@ -167,6 +172,15 @@ class Dealer:
             record.cells[self.key].append(rest)
         self.records.append(record)
         return record
+
+
+def is_total(cell: Cell, cells: list[Cell]) -> bool:
+    """Whether a cell only sums up, in a row of its own."""
+    if len(cell.lines) != 1 or len(cell.lines[0].words) > 6 or not mentions(cell.text, "totals"):
+        return False
+    return not any(
+        c.lines and c.y0 < cell.y1 - 1 and c.y1 > cell.y0 + 1 for c in cells if c is not cell
+    )
 
 
 def is_wrapped(record: Record, line: Line) -> bool:

@@ -69,6 +69,10 @@ def roles_of(
     role, rivals = next(((role, found) for role, found in headers.items() if found), ("", []))
     if run_in in texts and run_in is not None and role not in ("answer", "rate"):
         role, rivals = "", [run_in]
+    schemes = []
+    if role == "answer" and any(mentions(" ".join(names[n]), "answer_labels") for n in rivals):
+        schemes = [n for n in rivals if not mentions(" ".join(names[n]), "answer_labels")]
+        rivals = [n for n in rivals if n not in schemes]
     if len(rivals) > 1:
         rivals = [n for n in rivals if mentions(" ".join(names[n]), "default_headers")] or rivals
         prose = [n for n in rivals if mean(n) > PROSE]
@@ -96,8 +100,14 @@ def roles_of(
     described = [n for n in (*headed("name"), *headed("description")) if n != value]
     if role in ("rate", "rule") and described:
         roles.title = described.pop(0)
-    explained = [*described, *headed("explanation")] if role != "answer" else headed("explanation")
+    explained = (
+        [*described, *headed("explanation")]
+        if role != "answer"
+        else [*schemes, *headed("explanation")]
+    )
     if not any(names.values()):
+        if roles.kind is Kind.PROVISIONS:
+            roles.title = next((n for n in full if n == value - 1 and mean(n) > BRIEF), None)
         explained = [n for n in full if n > value and mean(n) > PROSE]
     roles.explanation = next((n for n in explained if n != value), None)
     return roles
@@ -112,6 +122,9 @@ def by_content(columns: list[int], texts: dict[int, list[str]]) -> list[int]:
     choices = [n for n in columns if mostly(n, rf"^(?!\d)(?:{ANSWER.pattern})$")]
     if len(columns) == 1 or len(choices) == 1:
         return choices or columns
+    duties = [n for n in columns if mostly(n, f"(?i){pattern('normative').pattern}")]
+    if len(duties) == 1:
+        return duties
     wordy = [n for n in columns if sum(map(len, texts[n])) > PROSE * len(texts[n])]
     symbols = [n for n in columns if mostly(n, r"^\w+_(?:\w|- )+$")]
     if len(symbols) == 1 and len({*wordy, *symbols}) == len(columns):

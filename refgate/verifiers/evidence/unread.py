@@ -16,6 +16,7 @@ from refgate.verifiers.survey import Survey, hull
 BARE = 40  # words: a page with fewer has no text to speak of
 SMALL, LARGE = 0.015, 0.25  # of the page's area
 OUTLINED = 12  # shapes of the size of words
+OPENERS = 3  # such shapes at the start of lines
 DPI = 100
 EDGES = 10  # changes between ink and paper along a line of text
 LINE = (3, 32)  # pixels: the height of one
@@ -36,6 +37,8 @@ def unread_regions(survey: Survey) -> Iterator[Finding]:
             w for w in pictures if w.style.font == Shown.OUTLINES and (bare or w not in claimed)
         ]
         suspects = [hull(pictures if bare else outlines)] if len(outlines) >= OUTLINED else []
+        if not suspects and (openers := outlined_keys(page)):
+            suspects = [hull(openers)]
         for word in pictures:
             size = share(word, page)
             matters = bare or (word not in claimed and (size > LARGE or grids or not survey.drafts))
@@ -56,6 +59,21 @@ def unread_regions(survey: Survey) -> Iterator[Finding]:
                 question="Does this hold entries?",
                 mend_with=Tool.OCR,
             )
+
+
+def outlined_keys(page: Page) -> list[Word]:
+    """Outlined words that open lines, as where only the bold type of a page is drawn as shapes."""
+    shapes = [
+        w
+        for w in page.words
+        if w.text == PICTURE and 7 < w.y1 - w.y0 < 18 and 2 < (w.x1 - w.x0) / (w.y1 - w.y0) < 12
+    ]
+    openers = [
+        shape
+        for shape in shapes
+        if not any(w.x0 < shape.x0 and shape.y0 < w.baseline - 2 < shape.y1 for w in page.words)
+    ]
+    return shapes if len(openers) >= OPENERS else []
 
 
 def share(word: Word, page: Page) -> float:

@@ -24,7 +24,7 @@ def duplicate_keys(survey: Survey) -> Iterator[Finding]:
                 for twins in at.values()
                 if len(twins) > 1 and (not coded or clash(twins, coded))
             ]
-        if len(clashes) > FLOOD:
+        if sum(map(len, clashes)) > 2 * FLOOD or any(len(twins) > FLOOD for twins in clashes):
             yield Finding(
                 code=Code.DUPLICATE_KEY,
                 message=f"{len(clashes)} keys occur more than once under the same headings.",

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from refgate.ingest.found import UNSURE
 from refgate.ingest.labels import Step, missing_between, step
-from refgate.ir.draft import Draft
+from refgate.ir.draft import Draft, Kind
 from refgate.ir.finding import Code, Finding, Level
 from refgate.verifiers.survey import Survey, about, regroup
 
@@ -19,7 +20,10 @@ def broken_sequence(survey: Survey) -> Iterator[Finding]:
         steps = [step(a.ordinal, b.ordinal) for a, b in pairwise(run)]
         series = survey.series.get(run[0].series)
         dense = len(steps) - steps.count(Step.NEXT) <= max(1, (1 - DENSE) * len(steps))
-        if not (series and series.counts and dense):
+        if not series or not series.counts or series.strength <= UNSURE:
+            continue
+        grid = run[0].tabular and series.kind is Kind.ANSWERS and len(run[0].ordinal) == 1
+        if not (dense or grid):
             continue
         gaps: list[Finding] = []
         if (parent := run[0].parent) and run[0].ordinal == (2,):

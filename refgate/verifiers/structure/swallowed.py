@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from refgate.ingest.labels import missing_between
 from refgate.ir.draft import Draft, Span
 from refgate.ir.finding import Code, Finding
-from refgate.ir.page import Word
+from refgate.ir.page import Why, Word
 from refgate.verifiers.survey import KeyLook, Survey, about, phrases, regroup, shape
 
 LABEL_WORDS = 3  # a key is among the first words of its line
@@ -37,6 +38,26 @@ def swallowed_keys(survey: Survey) -> Iterator[Finding]:
                         [word.region],
                         mend_with=regroup(draft),
                     )
+                    break
+
+
+def swallowed_labels(survey: Survey) -> Iterator[Finding]:
+    """A bold label word, such as “Article”, that opens a line in a text as it opens the entry."""
+    labels: dict[tuple[int, float], Word] = {}
+    for word in survey.set_aside(Why.LABEL):
+        if word.style.bold and len(word.text) > 2 and word.text.isalpha():
+            labels.setdefault((word.page, word.baseline), word)
+    for draft in survey.drafts if labels else ():
+        key = draft.key.words[0]
+        label = labels.get((key.page, key.baseline))
+        if draft.parent or draft.tabular or not label or label.x0 > key.x0:
+            continue
+        for _, span in draft.parts():
+            for before, word in pairwise(span.words):
+                alike = (word.text, word.style) == (label.text, label.style)
+                if alike and abs(word.x0 - label.x0) < 2 and not before.style.bold:
+                    message = f"A line in it opens with “{word.text}”, as entries do."
+                    yield about(draft, Code.SWALLOWED_KEY, message, None, [word.region])
                     break
 
 

@@ -145,5 +145,8 @@ def like_keys(survey: Survey, name: str) -> Iterator[Word]:
                 and (word.text.strip("().:"), word.page) not in known
                 and look.lines_up(word)
             ):
-                if phrase.why is not Why.HEADING or not tabular:
+                stem = word.text.rstrip(".") + "."
+                if phrase.why is not Why.HEADING or not (
+                    tabular or any(draft.key.text.startswith(stem) for draft in drafts)
+                ):
                     yield word
