@@ -99,8 +99,20 @@ def within_entries(readings: list[Reading], text: Chooser) -> set[Reading]:
         for line in text.stream[node.start : node.end]
         if isinstance(line, Line)
     }
+    keyed = {
+        node.mark.line.words[0]: series
+        for series, nodes in text.entries.items()
+        for node in nodes
+        if series.strength > UNSURE
+    }
     inside = set()
     for reading in readings:
+        among = [keyed[r.own[0].words[0]] for r in reading.records if r.own[0].words[0] in keyed]
+        if len(among) > MOST * len(reading.records) and len(text.entries[among[0]]) > 2 * len(
+            among
+        ):
+            if not any(sheet.table.ruled or sheet.head for sheet in reading.sheets):
+                inside.add(reading)  # a stretch of a longer list, whose texts happen to line up
         lines = [line for sheet in reading.sheets for line in sheet.table.plain]
         around = [hosts[line.words[-1]] for line in lines if line.words[-1] in hosts]
         size = sum(node.end - node.start for node in set(around))

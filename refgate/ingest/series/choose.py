@@ -43,10 +43,10 @@ class Chooser:
         while pending:
             families = by_family(pending)
             grouping = [nodes for nodes in families if self.groups_others(nodes)]
-            if not grouping:
+            taken = {node for nodes in grouping for node in nodes if not self.stands_alone(node)}
+            if not taken:
                 self.judge_all(families)
                 return
-            taken = {node for nodes in grouping for node in nodes}
             self.groups += [node for node in pending if node in taken]
             pending = [x for node in pending for x in (node.children if node in taken else [node])]
 
@@ -89,7 +89,9 @@ class Chooser:
             name = f"{verdict.aside.value} {first.mark.line.text[: label.stop]}"
         keys = [self.key_box(node) for _, nodes in cases for node in nodes]
         name = self.found.name(name)
-        return self.found.add_series(name, verdict.kind, verdict.strength, verdict.why, keys)
+        series = self.found.add_series(name, verdict.kind, verdict.strength, verdict.why, keys)
+        series.counts = verdict.kind is not Kind.CODES
+        return series
 
     def key_box(self, node: Node) -> Region:
         """Where a node's label is printed."""
@@ -175,6 +177,13 @@ class Chooser:
         return len(holding) >= 0.25 * len(nodes) or sum(
             n.end - n.start for n in holding
         ) > 0.6 * sum(n.end - n.start for n in nodes)
+
+    def stands_alone(self, node: Node) -> bool:
+        """Whether it is an article with a text and no sections, among articles that have some."""
+        if node.label.word not in words("citing") or self.found.profile.key_pattern:
+            return False
+        lines = body_of(node, self.stream)
+        return not self.holds_entries(node) and not all(is_heading(x, self.body) for x in lines[1:])
 
     def holds_entries(self, node: Node) -> bool:
         """Whether what stands in a node has keys that need nothing from it."""

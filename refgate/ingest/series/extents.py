@@ -133,9 +133,21 @@ class Extents:
             edges[key.page, key.left] = min(key.x0, edges.get((key.page, key.left), key.x0))
         return edges
 
+    def _is_flush(self, node: Node) -> bool:
+        """Whether the key's line is only a title, with the text starting right below the key."""
+        key, below = node.mark.line, next(self._own_lines(node), None)
+        titled = key.style.bold or key.text.isupper()
+        return (
+            titled
+            and key.text[-1].isalpha()
+            and bool(
+                below and below.x0 < key.x0 + 1 and below.opens and not self._is_heading(below)
+            )
+        )
+
     def _is_outdented(self, node: Node, line: Line) -> bool:
         edges = self._edges[node.run.family]
-        if not edges:
+        if not edges or self._is_flush(node):
             return False
         slack = HANG * line.style.size
         if (edge := edges.get((line.page, line.left))) is not None:

@@ -134,7 +134,11 @@ def weight_of(line: Line, label: Label, before: Block) -> int:
         return 0
     outdented = isinstance(before, Line) and before.x0 - line.x0 > first.style.size and tabbed
     heads_page = line.top and bool(label.prefix) and rest[1:2].isupper()
-    return (ended or outdented or heads_page) + line.opens + stressed
+    above = (
+        label_of(before.text[:HEAD]) if label.is_identifier and isinstance(before, Line) else None
+    )
+    listed = above is not None and above.form == label.form and rest[1:2].isupper()
+    return (ended or outdented or heads_page or listed) + line.opens + stressed
 
 
 def letters_or_romans(marks: list[Mark]) -> None:

@@ -175,7 +175,9 @@ def provisions(case: Case, labels: Labels) -> Verdict | None:
     if label.word in words("citing") or label.word == "section":
         if brief >= 0.8 and normative < SOME:
             return Verdict(Kind.PROVISIONS, 0, "Its keys have titles and no text.", Why.CONTENTS)
-        if case.peers >= 2 and (label.word != "section" or normative >= SOME):
+        if max(case.peers, len(case.nodes[0].run.marks)) >= 2 and (
+            label.word != "section" or normative >= SOME
+        ):
             return Verdict(Kind.PROVISIONS, SURE, f"Its keys are cited as “{label.prefix}”.")
     if label.shape in ("a", "A", "i", "가", "①") or label.word in words("grouping"):
         return None

@@ -100,6 +100,7 @@ def roles_of(
     described = [n for n in (*headed("name"), *headed("description")) if n != value]
     if role in ("rate", "rule") and described:
         roles.title = described.pop(0)
+    described = [n for n in described if run_in is None or n > run_in]
     explained = (
         [*described, *headed("explanation")]
         if role != "answer"

@@ -74,6 +74,8 @@ def sequel(draft: Draft, span: Span, loose: dict[int, list[Phrase]]) -> Phrase |
         (last.baseline - w.baseline for w in tail if last.baseline - w.baseline > size), default=0
     )
     reach = max(LEADING * size, min(1.1 * pitch, 2.2 * size))
+    stressed = last.style.bold or span.text.isupper()
+    titular = stressed and 1 < len(span.words) < 10 and last.text.isalpha() and not draft.tabular
     faces = {word.style[:3] for word in tail}
     for phrase in loose.get(last.page, ()):
         word, end = phrase.words[0], phrase.words[-1]
@@ -88,7 +90,9 @@ def sequel(draft: Draft, span: Span, loose: dict[int, list[Phrase]]) -> Phrase |
             -1 < word.x0 - last.x1 < size or -1 < first.x0 - end.x1 < size / 2
         ):
             return phrase
-        if phrase.why is Why.HEADING or not any(w.style[:3] in faces for w in phrase.words):
+        if phrase.why is Why.HEADING or not (
+            titular or any(w.style[:3] in faces for w in phrase.words)
+        ):
             continue
         left = min(box[0], draft.key.words[0].x0 if not draft.tabular else box[0])
         within = left - 2.5 * size < word.x0 < max(box[2], box[0] + 4 * size)

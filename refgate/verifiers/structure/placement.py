@@ -63,6 +63,7 @@ def is_led_to(draft: Draft, keys: dict[int, list[tuple[Word, Draft]]]) -> bool:
         right = max(right, key.x1)  # a key that is centred above its text
     reach = first.x1 if draft.tabular else max(right, first.x1 + COLUMN * size)
     before = [(w, d) for w, d in keys[first.page] if w.x0 < reach and (w is d.key.words[0])]
+    before = [(w, d) for w, d in before if d.series == draft.series or w.x0 < first.x0 + size]
     edge = max((word.x0 for word, _ in before), default=0)
     column = [(word, owner) for word, owner in before if word.x0 > edge - COLUMN * size]
     if draft.value.lossy:  # its key may be centred beside it
