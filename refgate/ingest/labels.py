@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import lru_cache
 
-from refgate.ingest.words import words
+from refgate.ingest.words import unaccented, words
 from refgate.ir.draft import Ordinal
 
 HANGUL_ORDER = "가나다라마바사아자차카타파하"
@@ -121,7 +121,7 @@ def label_of(text: str) -> Label | None:
     if "°" in close and not core.isdecimal():
         return None
     marks = ("[" if found["outer"] else "(" if found["open"] else "") + close
-    prefix = re.sub(r" (?:n[or°º]|number)$", "", prefix)
+    prefix = unaccented(re.sub(r" (?:n[or°º]|number)$", "", prefix))
     if close.startswith("번"):
         prefix = "번"
     shape, ordinal = shape_of(core)

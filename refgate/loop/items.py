@@ -9,13 +9,14 @@ from typing import TypeVar
 
 from refgate.ir.draft import Draft
 from refgate.ir.entry import Entry
-from refgate.ir.finding import Finding, Level, Option
+from refgate.ir.finding import Code, Finding, Level, Option
 from refgate.ir.region import Region
 from refgate.ir.review import Reason, ReviewItem
 from refgate.loop.identity import Identity
 
 T = TypeVar("T")
 
+MANY_PAGES = 3  # more unread pages than this have one cause, such as a missing OCR language
 MOST_READINGS = 4  # more candidates than this take longer to compare than to type
 
 
@@ -41,7 +42,9 @@ def review_items(
 def by_cause(findings: Sequence[Finding]) -> dict[Hashable, list[Finding]]:
     """One doubt that shows in several drafts is one cause, and so is all doubt in one draft."""
     alike: dict[Hashable, list[Finding]] = defaultdict(list)
-    for finding in findings:
+    unread = [f for f in findings if f.code is Code.UNREAD_REGION and not f.drafts]
+    many = {id(finding) for finding in unread} if len(unread) > MANY_PAGES else set()
+    for finding in (finding for finding in findings if id(finding) not in many):
         alike[finding.level, finding.code, finding.part, *finding.regions].append(finding)
     causes: dict[Hashable, list[Finding]] = defaultdict(list)
     for group in alike.values():
@@ -54,6 +57,8 @@ def by_cause(findings: Sequence[Finding]) -> dict[Hashable, list[Finding]]:
             causes[places or first.question] += group
         else:
             causes[first.question, drafts or places] += group
+    if many:
+        causes[Code.UNREAD_REGION] = unread
     return causes
 
 

@@ -133,7 +133,7 @@ def wording(words: Iterable[Word]) -> str:
 
 def shape(text: str) -> str:
     """A key's token classes, without the punctuation around it."""
-    return re.sub(r"\d+", "9", re.sub(r"[A-Za-z]+", "A", text.strip("().:")))
+    return re.sub(r"\d+", "9", re.sub(r"[A-Za-z]+", "A", text.rstrip(".-–").strip("().:")))
 
 
 def hull(words: list[Word]) -> Region:

@@ -10,6 +10,7 @@ from refgate.ingest.layout.blocks import Block, Line, Table
 from refgate.ingest.layout.channels import GAP, Channel, Row, broken_rows, channels
 from refgate.ingest.layout.columns import is_gutter, section_break
 from refgate.ingest.layout.lines import is_set_anew, mended, overflows, placed, right_edge
+from refgate.ingest.layout.lists import list_lines
 from refgate.ingest.layout.ruled import ruled_tables
 from refgate.ir.page import Page, Word
 
@@ -77,6 +78,8 @@ class Flow:
         for piece in pieces:
             if isinstance(piece, Table):
                 self.blocks.append(piece)
+            elif listed := piece[1] and list_lines(piece[1]):
+                self.blocks += listed
             elif table := piece[1] and bare_table(piece[1], piece[0], page):
                 self.blocks.append(table)
                 self.last_table = table if len(piece[1]) >= 3 else self.last_table

@@ -206,6 +206,10 @@ class Chooser:
                 return True
             if own.shape == "9" and len(child.run.marks) > len(node.children) + 2:
                 return True  # they count on through several of these nodes
+        if label.prefix and len(node.mark.line.text) <= label.stop and len(node.children) >= 5:
+            first = node.children[0]  # “Exercise 4B”, and its answers from 1 on
+            if label.word not in words("citing") and first.mark.at == node.mark.at + 1:
+                return first.label.shape == "9" and all(c.end - c.start < 6 for c in node.children)
         if headlike and len(node.children) >= 3 and node.children[0].label.shape == "9":
             text = text_of(body_of(node, self.stream))
             bare = node.children[0].mark.at <= node.mark.at + 3

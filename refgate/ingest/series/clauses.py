@@ -68,7 +68,8 @@ def is_clause(node: Node, chooser: Chooser) -> bool:
     if rank_of(node.label) is not None and not node.label.is_compound:
         return False
     below = [child.mark.at for child in node.children if extends(child.label, node.label)]
-    blocks = chooser.stream[node.mark.at + 1 : min([node.end, *below])]
+    alone = len(node.mark.line.text) <= node.label.stop
+    blocks = chooser.stream[node.mark.at + alone : min([node.end, *below])]
     lines = [b for b in blocks if isinstance(b, Line) and not is_heading(b, chooser.body)]
     if below:
         return bool(pattern("normative").search(text_of(lines)))

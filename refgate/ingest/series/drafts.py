@@ -115,7 +115,11 @@ class Drafter:
             run
             for run, first in firsts.items()
             if extends(first.label, node.label)
-            or (sizes[run] > 1 and first.label.ordinal in STARTS and not first.label.prefix)
+            or (
+                (sizes[run] > 1 or first.children)
+                and first.label.ordinal in STARTS
+                and not first.label.prefix
+            )
         ]
         forms = Counter(firsts[run].label.shape for run in lists)
         lists = [run for run in lists if forms[firsts[run].label.shape] == 1]  # else not citable

@@ -47,7 +47,8 @@ def stressed(lines: list[Line], labels: Labels) -> Split | None:
     """Bold, italic or larger words at the start, with plainer text after them."""
     style = lines[0].words[0].style if len(lines[0].words[0].text) > 1 else lines[0].style
     plain = max(lines[:12], key=lambda line: len(line.text)).style.size
-    if not (style.bold or style.italic or style.size > plain + 0.6):
+    larger = style.size > plain + 0.6 and lines[0].text[-1] not in ".:,;"
+    if not (style.bold or style.italic or larger):
         return None
     for n, line in enumerate(lines[: MOST_LINES + 1]):
         if n and (

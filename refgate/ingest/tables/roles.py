@@ -77,6 +77,14 @@ def roles_of(
         rivals = [n for n in rivals if mentions(" ".join(names[n]), "default_headers")] or rivals
         prose = [n for n in rivals if mean(n) > PROSE]
         rivals = prose if role in ("rule", "description") and prose else rivals
+    if (
+        role in ("name", "description")
+        and len(rivals) == 1
+        and len(set(texts[rivals[0]])) < most / 5
+    ):
+        rivals += [
+            n for n in full if len(set(texts[n])) > most / 2 and mean(n) > BRIEF
+        ]  # only a tag
     if not rivals:
         known = {n for each in ("points", "other", "explanation") for n in headed(each)}
         rivals = by_content([n for n in full if n not in known] or full, texts)

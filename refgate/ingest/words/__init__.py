@@ -4,12 +4,20 @@ from __future__ import annotations
 
 import re
 import tomllib
+import unicodedata
 from collections import defaultdict
 from functools import cache
 from importlib.resources import files
 
 TOKEN = re.compile(r"[^\W_]+°?|#")
+ACCENT = re.compile("[\u0300-\u036f]")
+LABEL_LISTS = ("citing", "asking", "grouping", "captions")
 UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7a3]")
+
+
+def unaccented(word: str) -> str:
+    """A label word as it is compared, since capitals are often printed without their accents."""
+    return unicodedata.normalize("NFC", ACCENT.sub("", unicodedata.normalize("NFD", word)))
 
 
 @cache
@@ -18,7 +26,7 @@ def _lists() -> dict[str, list[str]]:
     for file in sorted(files(__name__).iterdir(), key=lambda file: file.name):
         if file.name.endswith(".toml"):
             for name, words in tomllib.loads(file.read_text(encoding="utf-8")).items():
-                merged[name] += words
+                merged[name] += map(unaccented, words) if name in LABEL_LISTS else words
     return dict(merged)
 
 

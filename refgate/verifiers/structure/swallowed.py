@@ -12,6 +12,8 @@ from refgate.verifiers.survey import KeyLook, Survey, about, phrases, regroup, s
 
 LABEL_WORDS = 3  # a key is among the first words of its line
 
+Place = tuple[int, float, float]
+
 
 def swallowed_keys(survey: Survey) -> Iterator[Finding]:
     """A word that is printed like a key, where a key would stand, and that the series lacks."""
@@ -21,13 +23,14 @@ def swallowed_keys(survey: Survey) -> Iterator[Finding]:
         for before, after in zip(run, [*run[1:], None], strict=True)
         if (numbers := wanted(before, after))
     }
+    inner = {place(draft.key.words[0]) for draft in survey.drafts if draft.parent}
     for name, drafts in survey.families.items():
         look = survey.looks[name]
         known = {draft.key.words[0].text for draft in drafts}
         for draft in drafts:
             for part, span in draft.parts():
                 if part != "key" and (
-                    word := key_within(span, draft, look, lacking.get(draft, set()), known)
+                    word := key_within(span, draft, look, lacking.get(draft, set()), known, inner)
                 ):
                     message = f"“{word.text}” in its {part} looks like a key of its own."
                     yield about(
@@ -61,6 +64,11 @@ def swallowed_labels(survey: Survey) -> Iterator[Finding]:
                     break
 
 
+def place(word: Word) -> Place:
+    """Where a word begins, which is the same for the key that was cut from it."""
+    return word.page, word.x0, word.baseline
+
+
 def wanted(before: Draft, after: Draft | None) -> list[int]:
     """The numbers that could end a key swallowed by `before`."""
     last = before.ordinal[-1] if before.ordinal else None
@@ -70,9 +78,9 @@ def wanted(before: Draft, after: Draft | None) -> list[int]:
 
 
 def key_within(
-    span: Span, draft: Draft, look: KeyLook, lacking: set[int], known: set[str]
+    span: Span, draft: Draft, look: KeyLook, lacking: set[int], known: set[str], inner: set[Place]
 ) -> Word | None:
-    """The first such word of a part."""
+    """The first such word of a part, which is not the key of one of the `inner` entries."""
     key = draft.key.words[0]
     if draft.tabular:
         left = span.words[0].x0
@@ -99,6 +107,7 @@ def key_within(
                 fresh = len(numbers) == 1 or word.text.rstrip(".:") not in known
                 if (
                     fresh
+                    and place(word) not in inner
                     and look.lines_up(word)
                     and (alike or not n)
                     and (not n or line[0].text[0].isupper())
