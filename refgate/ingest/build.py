@@ -21,7 +21,7 @@ from refgate.ingest.series.parts import Labels
 from refgate.ingest.series.tree import Node, tree_of
 from refgate.ingest.spans import Joiner
 from refgate.ingest.tables.drafts import add_series, drafts_of
-from refgate.ingest.tables.reading import MANY, Reading, readings_of
+from refgate.ingest.tables.reading import GRID, MANY, Reading, readings_of
 from refgate.ingest.tables.unroll import Unroller
 from refgate.ingest.words import pattern
 from refgate.ir.draft import Document, Draft
@@ -45,8 +45,8 @@ def build_document(pages: list[Page], profile: Profile) -> Document:
     readings = readings_of(blocks, found, any(map(pattern("answer_context").search, opening)))
 
     # A table that is less than sure may be part of an entry in the text around it.
-    sure = [reading for reading in readings if reading.strength == SURE]
-    unsure = [reading for reading in readings if 0 < reading.strength < SURE]
+    sure = [reading for reading in readings if reading.is_certain]
+    unsure = [reading for reading in readings if reading.strength and not reading.is_certain]
     inside: set[Reading] = set()
     if unsure:
         trial = read_text(blocks, sure, body, labels, Found(found.joiner, profile))
@@ -115,6 +115,8 @@ def within_entries(readings: list[Reading], text: Chooser) -> set[Reading]:
                 inside.add(reading)  # a stretch of a longer list, whose texts happen to line up
         lines = [line for sheet in reading.sheets for line in sheet.table.plain]
         around = [hosts[line.words[-1]] for line in lines if line.words[-1] in hosts]
+        if reading.why == GRID:  # after the last entry, it is rather the key to them all
+            around = [node for node in around if node.mark is not node.run.marks[-1]]
         size = sum(node.end - node.start for node in set(around))
         chief = (
             reading.strength > UNSURE and len(reading.records) >= MANY and len(around) > MOST * size

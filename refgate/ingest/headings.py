@@ -65,7 +65,7 @@ class Heading:
         lines = self.lines
         if x is not None and len(lines) == 1 and len(parts := lines[0].segments()) > 1:
             shapes = {re.sub(r"\w+", "w", part.text) for part in parts}
-            if len(shapes) == 1:
+            if len(shapes) == 1 or all(part.style.bold for part in parts):
                 lines = [min(parts, key=lambda part: abs((part.x0 + part.x1) / 2 - x))]
         return " ".join(" ".join(line.text for line in lines).replace(PICTURE, "").split())
 

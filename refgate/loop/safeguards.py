@@ -55,8 +55,15 @@ def doubt_in(draft: Draft, name: str, span: Span) -> Finding | None:
 def doubtful_headings(document: Document) -> Iterator[Finding]:
     """An entry is no surer than its scope: a misread heading would file it under another."""
     headings = (Why.HEADING, Why.TABLE_HEADER)
-    doubted = [w for a in document.asides if a.why in headings for w in a.words if w.doubt]
-    doubted = [word for word in doubted if word.doubt != Doubt.ONE_ENGINE]
+    printed = [word for aside in document.asides if aside.why in headings for word in aside.words]
+    sound = {word.text for word in printed if word.doubt in (None, Doubt.ONE_ENGINE)}
+    # A line that OCR could not settle gives no scope, so its words only resemble those of another.
+    doubted = [
+        word
+        for word in printed
+        if word.doubt not in (None, Doubt.ONE_ENGINE)
+        and not (word.doubt == Doubt.UNSUPPORTED and word.text in sound)
+    ]
     if not doubted:
         return
     under: dict[str, list[Draft]] = defaultdict(list)

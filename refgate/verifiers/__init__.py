@@ -24,6 +24,7 @@ from refgate.verifiers.structure.placement import misplaced_parts
 from refgate.verifiers.structure.runs_on import runs_on
 from refgate.verifiers.structure.scope import wrong_scopes
 from refgate.verifiers.structure.sequence import broken_sequence
+from refgate.verifiers.structure.stray_cells import stray_cells
 from refgate.verifiers.structure.swallowed import swallowed_keys, swallowed_labels
 from refgate.verifiers.structure.unaccounted import unaccounted_words
 from refgate.verifiers.structure.unclaimed import unclaimed_keys
@@ -41,6 +42,7 @@ VERIFIERS: list[Callable[[Survey], Iterator[Finding]]] = [
     misplaced_parts,
     swallowed_keys,
     swallowed_labels,
+    stray_cells,
     cut_short,
     runs_on,
     wrong_scopes,

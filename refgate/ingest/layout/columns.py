@@ -30,6 +30,8 @@ def is_gutter(channel: Channel, rows: list[Row], page: Page, size: float) -> boo
         return False
     if not side_by_side(left, right):
         return False
+    if any(is_table_row(row, channel) for row in zone) and not any(map(has_prose, (left, right))):
+        return False
     top, bottom = height(zone[0][0]), height(zone[-1][0])
     across = {
         round(r.at)
@@ -61,6 +63,16 @@ def is_gutter(channel: Channel, rows: list[Row], page: Page, size: float) -> boo
         and long
         and (aligned < 0.45 or (min(prose) > 0.25 and max(prose) > 0.5 and aligned < 0.9))
     )
+
+
+def is_table_row(row: Row, channel: Channel) -> bool:
+    """Whether tables begin at one height on both sides."""
+    return isinstance(row[0], Table) and channel.parts(row)
+
+
+def has_prose(side: list[Row]) -> bool:
+    """Whether a side has more than headings and captions around its tables."""
+    return sum(isinstance(b, Line) and len(b.words) > 6 for row in side for b in row) > 2
 
 
 def side_by_side(left: list[Row], right: list[Row]) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from refgate.ingest.found import SURE, UNSURE, Found, box_of
 from refgate.ingest.headings import is_heading
@@ -12,7 +12,7 @@ from refgate.ingest.layout.blocks import Block, Line
 from refgate.ingest.series.extents import Extents
 from refgate.ingest.series.parts import Labels
 from refgate.ingest.series.tree import Node, extends, rank_of
-from refgate.ingest.series.verdicts import Case, Verdict, judge, listing, text_of
+from refgate.ingest.series.verdicts import MANY, Case, Verdict, judge, listing, text_of
 from refgate.ingest.spans import present
 from refgate.ingest.words import pattern, words
 from refgate.ir.draft import Kind, Series
@@ -36,6 +36,7 @@ class Chooser:
     entries: dict[Series, list[Node]] = field(default_factory=dict)
     groups: list[Node] = field(default_factory=list)
     rejected: list[tuple[Why, Node]] = field(default_factory=list)
+    openings: dict[str, int] | None = None  # the last place of each, once one is asked for
 
     def choose(self, roots: list[Node]) -> None:
         """Peel off the families that only group, then judge those that are left."""
@@ -58,8 +59,8 @@ class Chooser:
             for node in nodes:
                 self.extents.trim(node)
             outcomes: dict[tuple[Kind, float], list[tuple[Verdict, list[Node]]]] = defaultdict(list)
-            for case in self.cases(nodes):
-                verdict = self.overridden(judge(case, self.labels), case.nodes)
+            for case, judged in self.verdicts(nodes):
+                verdict = self.overridden(judged, case.nodes)
                 outcomes[verdict.kind, verdict.strength].append((verdict, case.nodes))
             for cases in outcomes.values():
                 series = self.record(cases)
@@ -121,7 +122,6 @@ class Chooser:
         for node in nodes:
             runs[node.run].append(node)
         share = sum(node.end - node.start for node in nodes) / len(self.stream)
-        label = nodes[0].label
         cases = []
         for run in runs.values():
             headings = self.headings_above(run[0])
@@ -131,17 +131,42 @@ class Chooser:
             context = any(map(pattern("answer_context").search, [*opening, *headings]))
             headlike = sum(map(self.is_headlike, run)) / len(run)
             bodies = [body_of(node, self.stream) for node in run]
-            cases.append(Case(run, bodies, headings, context, share, len(nodes), headlike))
-        if not (label.prefix or label.is_compound):
-            return cases
-        listings = [c for c in cases if listing(c) and len(c.nodes) > 1]
-        rest = [case for case in cases if not any(case is each for each in listings)]
-        for case in rest[1:]:  # keys this distinct are one series, however often they restart
-            rest[0].headlike = (
-                max(rest[0].headlike, case.headlike) if len(case.nodes) > 2 else rest[0].headlike
-            )
-            rest[0].nodes, rest[0].bodies = rest[0].nodes + case.nodes, rest[0].bodies + case.bodies
-        return listings + rest[:1]
+            brief = [n for n, body in zip(run, bodies, strict=True) if body and len(body) <= 3]
+            echoed = sum(map(self.is_echoed, brief)) / len(run) if 2 * len(brief) > len(run) else 0
+            cases.append(Case(run, bodies, headings, context, share, len(nodes), headlike, echoed))
+        return cases
+
+    def verdicts(self, nodes: list[Node]) -> list[tuple[Case, Verdict]]:
+        """Distinct keys are one series however often they restart, unless that spoils sure runs."""
+        cases, label = self.cases(nodes), nodes[0].label
+        if not (label.prefix or label.is_compound) or len(cases) == 1:
+            return [(case, judge(case, self.labels)) for case in cases]
+        listings = [(c, found) for c in cases if len(c.nodes) > 1 and (found := listing(c))]
+        rest = [case for case in cases if not any(case is each for each, _ in listings)]
+        if not rest:
+            return listings
+        whole = replace(
+            rest[0],
+            nodes=[node for case in rest for node in case.nodes],
+            bodies=[body for case in rest for body in case.bodies],
+            headlike=max(c.headlike for c in rest if c is rest[0] or len(c.nodes) > 2),
+            echoed=0,
+        )
+        verdict = judge(whole, self.labels)
+        if verdict.strength <= UNSURE:
+            apart = [(case, judge(case, self.labels)) for case in rest]
+            if any(each.strength == SURE and len(case.nodes) >= MANY for case, each in apart):
+                return listings + apart
+        return [*listings, (whole, verdict)]
+
+    def is_echoed(self, node: Node) -> bool:
+        """Whether its key and title open a later line too, as those in a table of contents do."""
+        if self.openings is None:
+            lines = ((at, b) for at, b in enumerate(self.stream) if isinstance(b, Line))
+            self.openings = {opening_of(line): at for at, line in lines}
+        opening = opening_of(node.mark.line)
+        worded = sum(map(str.isalpha, node.mark.line.text[node.label.stop :])) > 3
+        return worded and self.openings[opening] >= node.end
 
     def headings_above(self, node: Node) -> list[str]:
         """The headings shortly before a node, and those of the nodes that it is in."""
@@ -209,7 +234,8 @@ class Chooser:
         if label.prefix and len(node.mark.line.text) <= label.stop and len(node.children) >= 5:
             first = node.children[0]  # “Exercise 4B”, and its answers from 1 on
             if label.word not in words("citing") and first.mark.at == node.mark.at + 1:
-                return first.label.shape == "9" and all(c.end - c.start < 6 for c in node.children)
+                brief = all(child.end - child.start < 6 for child in node.children)
+                return first.label.shape == "9" and (brief or label.word not in words("asking"))
         if headlike and len(node.children) >= 3 and node.children[0].label.shape == "9":
             text = text_of(body_of(node, self.stream))
             bare = node.children[0].mark.at <= node.mark.at + 3
@@ -217,6 +243,11 @@ class Chooser:
                 bare and label.word not in words("citing") and not pattern("normative").search(text)
             )
         return False
+
+
+def opening_of(line: Line) -> str:
+    """A line's first letters and digits."""
+    return "".join(filter(str.isalnum, line.text[:40].lower()))[:18]
 
 
 def by_family(nodes: list[Node]) -> list[list[Node]]:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from refgate.ingest.labels import Label, Step, label_of, step
 from refgate.ingest.layout.blocks import Block, Line
+from refgate.ingest.series.parts import CHOICES
 from refgate.ingest.spans import present
 from refgate.ingest.words import words
 
@@ -34,6 +36,12 @@ class Mark:
     look: Look  # whether the key is bold, and its size
     weight: int  # 0 if only the sequence speaks for it; more the more it stands out
     run: Run | None = None
+
+    @property
+    def is_cell(self) -> bool:
+        """Whether it is one of several quick answers on a line, and so holds nothing else."""
+        line = self.line
+        return not line.whole and bool(re.fullmatch(f" ?{CHOICES}", line.text[self.label.stop :]))
 
 
 @dataclass(slots=True, eq=False)
@@ -112,6 +120,7 @@ def marks_of(stream: list[Block]) -> list[Mark]:
         look = (word.style.bold, round(max(word.style.size, line.words[0].style.size)))
         marks.append(Mark(at, line, label, look, weight_of(line, label, stream[at - 1])))
     letters_or_romans(marks)
+    abbreviations(marks)
     return marks
 
 
@@ -138,7 +147,16 @@ def weight_of(line: Line, label: Label, before: Block) -> int:
         label_of(before.text[:HEAD]) if label.is_identifier and isinstance(before, Line) else None
     )
     listed = above is not None and above.form == label.form and rest[1:2].isupper()
-    return (ended or outdented or heads_page or listed) + line.opens + stressed
+    in_row = not line.whole and bool(label.marks)
+    return (ended or outdented or heads_page or listed or in_row) + line.opens + stressed
+
+
+def abbreviations(marks: list[Mark]) -> None:
+    """“Section 1” is the first of “Sec. 2” and “Sec. 3”."""
+    for mark, following in pairwise(mark for mark in marks if mark.label.prefix):
+        full, short = mark.label, following.label
+        if full.prefix.startswith(short.prefix) and (full.ordinal, short.ordinal) == ((1,), (2,)):
+            mark.label = replace(full, prefix=short.prefix)
 
 
 def letters_or_romans(marks: list[Mark]) -> None:
@@ -253,7 +271,7 @@ def kept(runs: list[Run]) -> Iterator[Run]:
 def counts(run: Run) -> bool:
     """Whether enough of its steps are to the very next key."""
     ordinals = [mark.label.ordinal for mark in run.marks]
-    exact = sum(step(a, b) is Step.NEXT for a, b in zip(ordinals, ordinals[1:], strict=False))  # noqa: RUF007
+    exact = sum(step(a, b) is Step.NEXT for a, b in pairwise(ordinals))
     label = run.marks[0].label
     alone = all(
         mark.look[0] and len(mark.line.text) == mark.label.stop and not mark.line.table

@@ -21,6 +21,7 @@ NAMED = re.compile(
     r"([^\W\d_][^:：.,;()]{1,34}?) ?[:：](?: |$)|[\[【]([^\W\d][^\]】]{1,20})[\]】] ?:? ?"
 )
 OPTION = re.compile(r"\(?[A-Ea-e][.)] |[①-⑤]")
+OPTIONS_IN_LINE = re.compile(r"\(A\) .{1,40}\(B\) .{1,40}\(C\) .{1,40}\(D\) ")
 RECURRING = 0.4  # the share of entries in which a label must occur to name a field
 WORDY_ANSWER = 60  # characters: what follows a choice at more length is its explanation
 
@@ -165,6 +166,8 @@ def in_sentence(lines: list[Line], labels: Labels) -> list[Line]:
 
 def is_question(lines: list[Line]) -> bool:
     """Whether the lines ask something, or list the choices."""
+    if OPTIONS_IN_LINE.search(" ".join(line.text for line in lines[-4:])):
+        return True
     options = sum(bool(OPTION.match(line.text)) for line in lines)
     return (
         any(line.text.endswith("?") for line in lines[:6]) and (options >= 3 or len(lines) <= 4)

@@ -53,7 +53,7 @@ def stressed(lines: list[Line], labels: Labels) -> Split | None:
     for n, line in enumerate(lines[: MOST_LINES + 1]):
         if n and (
             labels.opens(line)
-            or line.space > 0.6
+            or (line.space > 0.6 and lines[n - 1].text[-1] != "-")
             or style[2:4] not in (line.style[2:4], line.words[0].style[2:4])
         ):
             return lines[:n], [], lines[n:]

@@ -57,7 +57,10 @@ def tree_of(runs: list[Run], size: int) -> list[Node]:
         (stack[-1].children if stack else roots).append(node)
         if stack and places[stack[-1].run][-1] > places[run][-1]:
             above.add((stack[-1].run.family, run.family))
-        stack.append(node)
+        if mark.is_cell:
+            node.end = mark.at + 1
+        else:
+            stack.append(node)
     return roots
 
 

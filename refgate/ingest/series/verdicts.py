@@ -55,6 +55,7 @@ class Case:
     share: float  # of the document's lines that its whole family covers
     peers: int  # the number of keys in its whole family
     headlike: float  # the share of its key lines that are set as headings
+    echoed: float = 0  # the share of its keys that stand again later, with the same title
 
     @cached_property
     def duties(self) -> list[tuple[int, int]]:
@@ -127,6 +128,8 @@ def listing(case: Case) -> Verdict | None:
     rising = sum(a <= b for a, b in pairwise(numbers)) >= 0.85 * (len(numbers) - 1)
     if case.rate(is_listing) >= MOST and rising:
         return Verdict(Kind.PROVISIONS, 0, "Each key leads to a page number.", Why.CONTENTS)
+    if case.echoed >= MOST and len(case.nodes) >= FEW and case.share < SOME:
+        return Verdict(Kind.PROVISIONS, 0, "Its keys and titles stand again later.", Why.CONTENTS)
     brief = case.rate(is_brief)
     if is_named(heading, "contents") and brief >= MOST:
         return Verdict(Kind.PROVISIONS, 0, "It stands under a contents heading.", Why.CONTENTS)

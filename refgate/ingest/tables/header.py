@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from refgate.ingest.layout.blocks import Cell, Line, Table
 from refgate.ingest.words import mentions
+from refgate.ir.page import PICTURE, Doubt
 
 ROLES = ("key", "answer", "rate", "rule", "name", "description", "explanation", "points", "other")
 DEEPEST = 5  # rows in one header
@@ -40,10 +41,10 @@ def squeezed(text: str) -> str:
 
 
 def name_of(cell: Cell) -> str:
-    """A header cell's text."""
-    return (
-        re.sub(r"(?<=[a-z])- (?=[a-z])|(?<=/) (?=\w)", "", cell.text).replace("\ufffc", "").strip()
-    )
+    """A header cell's text. A line that OCR could not settle names nothing."""
+    sure = (x for x in cell.lines if all(word.doubt != Doubt.UNSUPPORTED for word in x.words))
+    text = " ".join(line.text for line in sure).replace(PICTURE, "")
+    return re.sub(r"(?<=[a-z])- (?=[a-z])|(?<=/) (?=\w)", "", text).strip()
 
 
 def is_known(text: str) -> bool:

@@ -69,9 +69,9 @@ def kinds_of(
 
 
 def is_answer_row(line: Line) -> bool:
-    """1 - A  2 - C  3 - B"""
+    """1. A  2. C  3. B"""
     label = label_of(line.text[:48])
-    return bool(label and label.marks == "-" and in_a_row(line, label))
+    return bool(label and in_a_row(line, label))
 
 
 def counts_on(sheet: Sheet, last: Sheet) -> bool:

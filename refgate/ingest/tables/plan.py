@@ -112,10 +112,13 @@ def repeats(best: int, found: dict[int, Evidence], sheets: list[Sheet]) -> list[
         )
     run_in = found[best].keyed is Keyed.RUN_IN
     by_sheet = [
-        {n: [key.ordinal for x in sheet.column(n) if (key := key_in(x, run_in))] for n in found}
+        {
+            n: [(x, key.ordinal) for x in sheet.column(n) if (key := key_in(x, run_in))]
+            for n in found
+        }
         for sheet in sheets
     ]
-    ordinals = {n: [ordinal for each in by_sheet for ordinal in each[n]] for n in found}
+    ordinals = {n: [ordinal for each in by_sheet for _, ordinal in each[n]] for n in found}
     keys = [
         min(
             n
@@ -127,8 +130,13 @@ def repeats(best: int, found: dict[int, Evidence], sheets: list[Sheet]) -> list[
         before, own = ordinals[keys[-1]], ordinals[n]
         if n == keys[-1] + 1 and not run_in:
             continue
-        rows = [zip(each[keys[-1]], each[n], strict=False) for each in by_sheet]
-        steps = [step(a, b) is Step.NEXT for row in rows for a, b in row]
+        steps = [
+            step(a, b) is Step.NEXT
+            for each in by_sheet
+            for left, a in each[keys[-1]]
+            for right, b in each[n]
+            if abs(left.baseline - right.baseline) < left.style.size / 2
+        ] or [False]
         counting = found[n].exact >= 0.8 or len(own) == 1
         down = counting and (step(before[-1], own[0]) is Step.NEXT or len(own) >= 5)
         if sum(steps) >= 0.8 * len(steps) or (down and found[keys[0]].exact >= 0.8):

@@ -20,6 +20,7 @@ from refgate.ingest.words import mentions
 from refgate.ir.draft import Kind
 
 UNEXPLAINED = "No column is clearly a key beside a value."
+GRID = "Keys count upward, each beside an answer."
 FEW, MANY = 3, 8  # records
 
 
@@ -37,6 +38,11 @@ class Reading:
     roles: Roles = field(default_factory=lambda: Roles(Kind.CODES))
     strength: float = 0
     why: str = ""
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether it is a reference wherever it stands. A mere grid may be a step in a solution."""
+        return self.strength == SURE and self.why != GRID
 
 
 def readings_of(blocks: list[Block], found: Found, answer_context: bool) -> list[Reading]:
@@ -176,7 +182,7 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
             answer_context and (not leaves or len(leaves) == 2)
         ):
             roles.kind = Kind.ANSWERS
-            return (SURE if answer_context else LIKELY), "Keys count upward, each beside an answer."
+            return (SURE if answer_context else LIKELY), GRID
     if evidence.closed and sum(bool(YEAR.search(text)) for text in values) >= 0.7 * len(values):
         return 0, ""  # a bibliography
     if (

@@ -61,7 +61,7 @@ def read(crop: Pixels, settings: Settings) -> Read:
     second = second.strip("_|") if len(second) > 1 else second
     if first and squeezed(first) == squeezed(second):
         return Read(max(second, first, key=lambda text: text.count(" ")).translate(SAME))
-    if second in list("()[]") and by_shape(crop, "()[]Cl1I") == second:
+    if second in list("()[]") and first != "1" and by_shape(crop, "()[]Cl1I") == second:
         return Read(second)
     first = first.translate(SAME)
     if 0 < len(squeezed(first)) <= SHORT and (cell := as_cell(crop, first, settings)):
@@ -159,7 +159,10 @@ def as_hangul(crop: Pixels, first: str, settings: Settings) -> Read | None:
         return Read(best, differences(best, first), first)
     best = with_latin(best.strip("_"), first)
     other = with_latin(rest[0].strip("_"), first)
-    return Read(best, differences(best, other), other, alone=True)
+    unsure, plain = differences(best, other), squeezed(best)
+    if len(unsure) <= len(plain) / 3:  # its Hangul is in doubt anyway, as one engine's
+        unsure = frozenset(n for n in unsure if not HANGUL.match(plain[n]))
+    return Read(best, unsure, other, alone=True)
 
 
 def with_latin(korean: str, first: str) -> str:

@@ -30,7 +30,7 @@ def metrics(phrase: Phrase, text: str) -> tuple[float, float]:
     if HANGUL.search(text) or CIRCLED.search(text):
         return 0.88 * height, height / SYLLABLE
     if not any(map(str.isalnum, text)):
-        return 3.0 * height, 0.0
+        return (0.8 if height > 1.5 * phrase.crop.shape[1] else 3.0) * height, 0.0
     tall = [box for box in phrase.letters if box[3] - box[1] > 0.45 * height] or phrase.letters
     feet = sorted(box[3] for box in tall)
     baseline = feet[len(feet) // 3]
