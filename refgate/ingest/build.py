@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 
 from refgate.ingest.found import SURE, UNSURE, Found
 from refgate.ingest.headings import body_size
@@ -25,7 +26,7 @@ from refgate.ingest.tables.reading import GRID, MANY, Reading, readings_of
 from refgate.ingest.tables.unroll import Unroller
 from refgate.ingest.words import pattern
 from refgate.ir.draft import Document, Draft
-from refgate.ir.page import PICTURE, Aside, Page, Why
+from refgate.ir.page import PICTURE, Aside, Doubt, Page, Why
 from refgate.ir.profile import Profile
 
 MOST = 0.7  # of the lines of the entries around a table
@@ -67,6 +68,7 @@ def build_document(pages: list[Page], profile: Profile) -> Document:
         in_text |= Drafter(chooser.stream, labels, found, series).draft_all(nodes)
     place_drafts(chooser, in_text, in_tables, found)
     merge_answers(found)
+    support_keys(found.drafts)
     asides = [aside for page in cleared for aside in page.asides] + asides_of(found)
     return Document(pages, title_of(lines, body), found.series, found.drafts, asides, found.doubts)
 
@@ -124,6 +126,17 @@ def within_entries(readings: list[Reading], text: Chooser) -> set[Reading]:
         if 2 * len(around) > len(lines) and not chief:
             inside.add(reading)
     return inside
+
+
+def support_keys(drafts: list[Draft]) -> None:
+    """A scanned key on which the engines differ has the support of two sound neighbours."""
+    for before, draft, after in zip(drafts, drafts[1:], drafts[2:], strict=False):
+        word, *rest = draft.key.words
+        if word.doubt == Doubt.UNSUPPORTED and word.text.isdecimal() and not rest:
+            sound = not any(w.doubt for each in (before, after) for w in each.key.words)
+            number = int(word.text)
+            if sound and (before.ordinal, after.ordinal) == ((number - 1,), (number + 1,)):
+                draft.key.words = [replace(word, doubt=None, readings=())]
 
 
 def asides_of(found: Found) -> list[Aside]:

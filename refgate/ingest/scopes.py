@@ -12,6 +12,7 @@ from refgate.ingest.series.tree import Node, rank_of
 from refgate.ingest.words import is_named, mentions
 from refgate.ir.draft import Draft
 from refgate.ir.page import Doubt, Why
+from refgate.ir.part import Origin
 
 CAPTION = re.compile(r"(?![a-z]).*[^\W\d].*[^.,;]")
 TITLE_LINES = 3  # after a heading's number
@@ -47,7 +48,7 @@ def place_drafts(
             found.set_aside(Why.HEADING, lines)
         elif at not in rejected and (is_heading(block, chooser.body) or is_caption(stream, at)):
             if not (is_named(block.text, "contents") or mentions(block.text, "totals")):
-                outline.add([block])
+                outline.add([block], scanned_caption(stream, at))
             found.set_aside(Why.HEADING, [block])
         else:
             outline.fresh = 0
@@ -78,6 +79,15 @@ def heading_lines(node: Node, chooser: Chooser) -> list[Line]:
             break
         lines.append(line)
     return lines
+
+
+def scanned_caption(stream: list[Block], at: int) -> object:
+    """OCR gives no reliable sizes, so a scanned caption's level is its distance from its table."""
+    line = stream[at]
+    if not isinstance(line, Line) or line.words[0].origin is not Origin.OCR:
+        return None
+    near = (n for n, block in enumerate(stream[at : at + TITLE_LINES]) if isinstance(block, Table))
+    return next(near, None)
 
 
 def is_caption(stream: list[Block], at: int) -> bool:

@@ -109,6 +109,11 @@ FAULTS = {
     ),
     "misplaced_parts": (swapped, "nearer to another key"),
     "swallowed_keys": (merged, "looks like a key of its own"),
+    "swallowed_labels": (None, "as entries do"),
+    "stray_cells": (
+        change(fields=lambda d, _: {"column_3": d.explanation}),
+        "the other rows have nothing",
+    ),
     "cut_short": (cut, "belongs to no entry"),
     "runs_on": (with_footer, "header or footer"),
     "wrong_scopes": (change(scope=lambda *_: ["Part Two"]), "No heading before it"),
@@ -150,6 +155,14 @@ def test_the_sound_document_has_no_finding_and_every_verifier_has_a_fault():
 def test_a_fault_is_reported(name):
     fault, expected = FAULTS[name]
     assert expected in messages(solutions(), fault)
+
+
+def test_a_line_that_opens_with_the_label_word_is_reported():
+    sheet = Sheet()
+    for n, key in enumerate(("1.", "2.", "the Third.", "3.")):
+        sheet.text(72, 100 + 30 * n, f"Article {key}", bold=True)
+        sheet.text(sheet.end + 4, 100 + 30 * n, "The holder shall keep a log of each voyage.")
+    assert FAULTS["swallowed_labels"][1] in messages(sheet)
 
 
 def test_a_scanned_page_is_listed_and_a_blank_picture_is_not():

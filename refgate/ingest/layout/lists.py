@@ -20,7 +20,8 @@ def list_lines(rows: list[list[Line]]) -> list[Line] | None:
     """The lines down each column in turn, section by section, if that is how the numbers count."""
     items = [(int(m[1]), run) for row in rows for run in row if (m := ITEM.match(run.text))]
     columns = columns_of(items)
-    if len(columns) < 2 or len(columns[0]) < len(rows) / 3:
+    abreast = sum(sum(bool(ITEM.match(run.text)) for run in row) > 1 for row in rows)
+    if len(columns) < 2 or abreast < len(rows) / 4:
         return None
     steps = [b[0] - a[0] for column in columns for a, b in pairwise(column)]
     stride = min((1, 2), key=lambda stride: -steps.count(stride))  # some books answer every other

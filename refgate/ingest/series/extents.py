@@ -14,6 +14,7 @@ from refgate.ingest.series.tree import Node
 HANG = 0.45  # of the font size: the least by which a hanging key stands out
 HEADING_LINES = 5  # the most lines in the headings before a key
 CLOSING_NOTE = re.compile(r"\[[^\]]*\d|\((?:Source|Added|Amended|Pub\. L)\b")
+SHARED_PASSAGE = re.compile(r"\[(\d{1,3}) ?[~∼～–-] ?\d{1,3}\]")  # opens questions 4 to 9
 LOUD = re.compile(r"\w")
 
 
@@ -58,6 +59,9 @@ class Extents:
         if heading and (
             self._is_larger(line, node) or is_closing(line) or self._leads_on(at, node.end)
         ):
+            return True
+        shared = SHARED_PASSAGE.match(line.text) if root else None
+        if shared and (int(shared[1]) - 1,) == node.label.ordinal:
             return True
         if not line.opens or line.table:
             return False

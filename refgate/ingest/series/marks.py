@@ -21,6 +21,7 @@ SHORT_ANSWER = 24  # characters between two keys on one line
 RUN_IN_TITLE = re.compile(r" ?(?:[(（【][^()]{2,60}[)）】] ?|[A-Z][^.()]{2,70}\.[—–-] ?|[—–] ?)?")
 AFTER_TITLE = re.compile(r"\.— ?(?=\([1a]\) \w)")  # the end of a title that wrapped
 CARRIES_ON = re.compile(r" ?(?:[,;]|(?:and|or|of|through|to|in|is|are|shall|및|또는|부터|내지)\s)")
+QUICK = re.compile(f" ?{CHOICES}")
 ENDED = re.compile(r"[.:;!?。>\])—]$|[;,] (?:and|or)$")
 
 Look = tuple[bool, int]
@@ -40,8 +41,12 @@ class Mark:
     @property
     def is_cell(self) -> bool:
         """Whether it is one of several quick answers on a line, and so holds nothing else."""
-        line = self.line
-        return not line.whole and bool(re.fullmatch(f" ?{CHOICES}", line.text[self.label.stop :]))
+        return not self.line.whole and self.is_quick
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether only a choice follows it."""
+        return bool(QUICK.fullmatch(self.line.text, self.label.stop))
 
 
 @dataclass(slots=True, eq=False)
@@ -213,6 +218,8 @@ def fit(run: Run, mark: Mark) -> tuple[int, bool]:
     aligned = min(abs(a.x0 - b.x0), abs(a.indent - b.indent)) < 0.9 * size or (
         a.centred and b.centred
     )
+    if last.is_cell and b.whole and len(b.text) > label.stop + 8 and not mark.is_quick:
+        return 0, False  # a worked solution does not go on from a row of quick answers
     if last.label.ordinal == label.ordinal:
         twice = alike and aligned and mark.weight and len(run.marks) > 1
         return (4 if is_decoy(run, mark) and b.page - a.page <= 3 else 2 if twice else 0), aligned

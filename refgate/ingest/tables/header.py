@@ -41,8 +41,10 @@ def squeezed(text: str) -> str:
 
 
 def name_of(cell: Cell) -> str:
-    """A header cell's text. A line that OCR could not settle names nothing."""
-    sure = (x for x in cell.lines if all(word.doubt != Doubt.UNSUPPORTED for word in x.words))
+    """A header cell's text. Over several columns it is a scope, so OCR must have settled it."""
+    sure = cell.lines
+    if cell.last > cell.first:
+        sure = [x for x in sure if all(word.doubt != Doubt.UNSUPPORTED for word in x.words)]
     text = " ".join(line.text for line in sure).replace(PICTURE, "")
     return re.sub(r"(?<=[a-z])- (?=[a-z])|(?<=/) (?=\w)", "", text).strip()
 

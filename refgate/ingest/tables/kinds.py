@@ -51,7 +51,7 @@ def kinds_of(
             kind = tuple(map(squeezed, sheet.leaves))
         elif follows and last:
             sheet.names = [
-                names if sheet.head else old
+                names if sheet.head else old[-1:] if between else old
                 for names, old in zip(sheet.names, last.names, strict=True)
             ]
             sheet.names = [

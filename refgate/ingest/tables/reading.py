@@ -208,7 +208,7 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
         plan.headed and roles.named
     ):
         return 0, "It lists dates, versions or pages."
-    least = 2 if evidence.keyed is not Keyed.WORDS or evidence.identifiers else 2 * FEW - 1
+    least = 2 if evidence.keyed is not Keyed.WORDS or evidence.identifiers else FEW + 1
     if plan.headed and roles.named and count >= least:
         return SURE, "Headers name the key and the value."
     if is_contents(reading):
