@@ -41,12 +41,12 @@ class Mark:
     @property
     def is_cell(self) -> bool:
         """Whether it is one of several quick answers on a line, and so holds nothing else."""
-        return not self.line.whole and self.is_quick
+        return not self.line.whole and bool(QUICK.fullmatch(self.line.text, self.label.stop))
 
     @property
-    def is_quick(self) -> bool:
-        """Whether only a choice follows it."""
-        return bool(QUICK.fullmatch(self.line.text, self.label.stop))
+    def is_worked(self) -> bool:
+        """Whether it has a line of text to itself."""
+        return self.line.whole and len(self.line.text) > self.label.stop + 8
 
 
 @dataclass(slots=True, eq=False)
@@ -152,7 +152,7 @@ def weight_of(line: Line, label: Label, before: Block) -> int:
         label_of(before.text[:HEAD]) if label.is_identifier and isinstance(before, Line) else None
     )
     listed = above is not None and above.form == label.form and rest[1:2].isupper()
-    in_row = not line.whole and bool(label.marks)
+    in_row = bool(label.marks) and (not line.whole or bool(QUICK.fullmatch(rest)))
     return (ended or outdented or heads_page or listed or in_row) + line.opens + stressed
 
 
@@ -218,8 +218,8 @@ def fit(run: Run, mark: Mark) -> tuple[int, bool]:
     aligned = min(abs(a.x0 - b.x0), abs(a.indent - b.indent)) < 0.9 * size or (
         a.centred and b.centred
     )
-    if last.is_cell and b.whole and len(b.text) > label.stop + 8 and not mark.is_quick:
-        return 0, False  # a worked solution does not go on from a row of quick answers
+    if (last.is_cell and mark.is_worked) or (last.is_worked and mark.is_cell):
+        return 0, False
     if last.label.ordinal == label.ordinal:
         twice = alike and aligned and mark.weight and len(run.marks) > 1
         return (4 if is_decoy(run, mark) and b.page - a.page <= 3 else 2 if twice else 0), aligned
