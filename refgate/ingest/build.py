@@ -123,7 +123,7 @@ def within_entries(readings: list[Reading], text: Chooser) -> set[Reading]:
         chief = (
             reading.strength > UNSURE and len(reading.records) >= MANY and len(around) > MOST * size
         )
-        if 2 * len(around) > len(lines) and not chief:
+        if 2 * len(around) > len(lines) and (reading.why == GRID or not chief):
             inside.add(reading)
     return inside
 

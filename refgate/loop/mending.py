@@ -111,6 +111,8 @@ class Mender:
                 return Try(finding, tool, proposal, budget.spent - before)
             except ToolError as error:
                 self.fail(finding, tool, error, budget.spent - before)
+            except Exception as error:  # a tool's fault must not cost the entries that are sound
+                self.fail(finding, tool, ToolError(fault_of(error)), budget.spent - before)
         return None
 
     def fail(self, finding: Finding, tool: str, error: ToolError, usage: Usage) -> None:
@@ -142,12 +144,13 @@ class Mender:
         outcome = self.outcome
         while tries:
             proposals = [each.proposal for each in tries]
-            document = build_document(
-                patched(outcome.document.pages, proposals), self.options.profile
-            )
-            for proposal in (*self.regroupings, *proposals):
-                document = regrouped(document, proposal)
-            findings = verify(document, self.bench.source)
+            try:
+                document = self.rebuilt(proposals)
+                findings = verify(document, self.bench.source)
+            except Exception as error:  # the document stays as it was
+                for each in tries:
+                    self.record(each, fault_of(error))
+                return
             faults = faults_of(tries, outcome, document, findings)
             for each, fault in zip(tries, faults, strict=True):
                 if fault:
@@ -159,6 +162,14 @@ class Mender:
                 outcome.document, outcome.findings = document, findings
                 return
             tries = [each for each, fault in zip(tries, faults, strict=True) if not fault]
+
+    def rebuilt(self, proposals: list[Proposal]) -> Document:
+        """The document with the proposals applied."""
+        pages = patched(self.outcome.document.pages, proposals)
+        document = build_document(pages, self.options.profile)
+        for proposal in (*self.regroupings, *proposals):
+            document = regrouped(document, proposal)
+        return document
 
     def record(self, made: Try, fault: str | None) -> None:
         """Write down what became of a proposal."""
@@ -187,6 +198,11 @@ class Mender:
             stop_condition=Stop.VERIFIED,
         )
         self.steps.add(f"repair:{made.tool}", observation, made.usage, self.round)
+
+
+def fault_of(error: Exception) -> str:
+    """An unforeseen error by its kind alone, since its message could hold a key."""
+    return f"refgate itself failed on it ({type(error).__name__})."
 
 
 def faults_of(

@@ -218,3 +218,8 @@ def test_repair_mends_it_and_leaves_the_other_entries_byte_for_byte(hazard, tess
 def test_a_file_that_cannot_be_read_names_its_cause(data, limits, cause):
     with pytest.raises(DocumentError, match=cause), open_pdf(data, None, Limits(**limits)) as pdf:
         pdf.read(1)
+
+
+def test_an_accent_that_is_lifted_over_a_capital_joins_it():
+    sheet = Sheet().text(73.7, 97.6, "¨").text(72, 100, "Arger")
+    assert [word.text for word in sheet.read()[0].words] == ["Ärger"]

@@ -132,3 +132,39 @@ def test_fees_without_codes_are_asked_about():
     assert codes(run(Sheet().table(72, 100, WIDTHS[1:], [row[1:] for row in FEES]))) == {
         "unclear_series"
     }
+
+
+def test_a_table_goes_on_without_its_header_and_with_its_parts_in_a_column():
+    header = ["Question", "Answer", "Mark scheme"]
+    sheet = Sheet().table(72, 100, [70, 100, 200], [header, ["1", "12", "B1 for the sum"]])
+    rows = [["2", "(a)", "7", "M1 for a method"], ["", "(b)", "9", "A1 cao"]]
+    result = run(sheet.table(72, 180, [30, 40, 100, 200], rows, header=False))
+    assert values(result) == {"1": "12", "2(a)": "7", "2(b)": "9"}
+    assert entry(result, "2(b)").explanation.text == "A1 cao"
+
+
+def test_the_keys_of_groups_stand_in_a_column_of_their_own():
+    sheet = Sheet()
+    for group in range(3):
+        y = 100 + 80 * group
+        sheet.text(72, y, f"07.0{group + 1}", bold=True).text(190, y, "Ropes.", bold=True)
+        for n in range(1, 4):
+            sheet.text(130, y + 18 * n, f"070{group + 1}.{n}0").text(
+                190, y + 18 * n, f"Of hemp {n}"
+            )
+    result = run(sheet)
+    assert len(result.approved) == 9 and entry(result, "0701.30").value.text == "Of hemp 3"
+
+
+def test_statistics_have_no_keys():
+    rows = [["No.", "Rate"], *([f"{(7 * n) % 11 + 1},{n}20", f"{n}.5"] for n in range(9))]
+    assert not run(Sheet().table(72, 100, [90, 90], rows)).approved
+
+
+def test_a_running_header_that_is_drawn_as_a_table_is_in_no_entry():
+    sheet = Sheet()
+    for page in range(1, 5):
+        sheet.table(72, 30, [60, 300], [[f"Page {page}", "Harbour rules"], ["Rev. B", "Spring"]])
+        sheet.text(72, 110, f"Rule {page}. The holder shall keep a log.")
+        sheet.new_page()
+    assert set(values(sheet).values()) == {"The holder shall keep a log."}

@@ -78,3 +78,11 @@ def test_a_proposal_that_reaches_outside_its_region_is_refused():
     words = Sheet().text(72, 100, "in").text(300, 100, "out").read()[0].words
     with pytest.raises(ToolError, match="outside its region"):
         check_confined(Proposal("", [words[0].region], removed=words))
+
+
+def test_a_tool_that_crashes_costs_no_sound_entry(monkeypatch):
+    monkeypatch.setattr("refgate.loop.mending.tool_named", lambda _: lambda *_: 1 / 0)
+    sheet = Sheet().table(72, 100, [70, 220, 80], FEES).new_page()
+    result = run(sheet.picture(50, 50, 400, 300, "The tide is high at noon\n" * 12), repair=True)
+    assert len(result.approved) == len(FEES) - 1
+    assert "ZeroDivisionError" in result.review[0].tried[0]

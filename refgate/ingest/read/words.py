@@ -32,6 +32,7 @@ ACCENTS = dict(
         strict=True,
     )
 )
+ACCENT_CODES = [ord(accent) for accent in ACCENTS]
 TALL_PIECES = re.compile("[\u239b-\u23b3⌠⌡]")
 
 
@@ -46,11 +47,22 @@ def in_rows(glyphs: Glyphs) -> tuple[Glyphs, Ints]:
     return glyphs[order], row[order]
 
 
+def lower_accents(glyphs: Glyphs) -> None:
+    """TeX lifts the accent of a capital off the baseline, and paints the letter next."""
+    accents = np.isin(glyphs.code[:-1], ACCENT_CODES).nonzero()[0]
+    lift = (glyphs.y[accents + 1] - glyphs.y[accents]) / glyphs.size[accents]
+    middle = (glyphs.x0[accents] + glyphs.x1[accents]) / 2
+    over = (glyphs.x0[accents + 1] < middle) & (middle < glyphs.x1[accents + 1])
+    lifted = accents[over & (abs(lift) < 0.4)]
+    glyphs.y[lifted] = glyphs.y[lifted + 1]
+
+
 def words_of(glyphs: Glyphs, runs: list[Run], page: int) -> tuple[list[Word], list[Word]]:
     """The words that the glyphs make, and the dot leaders between them."""
     if not (glyphs.kind != SPACE).any():
         return [], []
     tracking = tracking_of(glyphs, len(runs))
+    lower_accents(glyphs)
     glyphs, row = in_rows(glyphs)
     spaced = np.append((glyphs.kind[1:] == SPACE) & (row[1:] == row[:-1]), False)
     keep = glyphs.kind != SPACE
@@ -147,7 +159,7 @@ def make_words(
     """One word from each start to the next."""
     ends = np.append(starts[1:], len(glyphs))
     middle = (starts + ends - 1) // 2
-    size = np.maximum.reduceat(glyphs.size, starts).round(1)
+    size = np.maximum(np.maximum.reduceat(glyphs.size, starts).round(1), 0.1)
     y = glyphs.y[middle]
     x0, x1 = glyphs.x0[starts], np.maximum.reduceat(glyphs.x1, starts)
     boxes = np.column_stack((x0, y - ASCENT * size, x1, y + DESCENT * size))

@@ -73,7 +73,7 @@ class Extents:
         ):
             return True
         labelled = self._labels.opens(line)
-        if not root and self._wraps_outside(node, at):
+        if not root and (self._wraps_outside(node, at) or self._is_left_of(node, at, line)):
             return True
         if self._is_outdented(node, line) and not (root and labelled):
             if root and not (heading or line.style.bold or line.space > 0.2 or line.top):
@@ -87,6 +87,13 @@ class Extents:
         """Whether a paragraph only has an indented first line, and so is not a hanging item's."""
         second = self._stream[at + 1] if at + 1 < node.end else None
         return isinstance(second, Line) and not second.opens and self._is_outdented(node, second)
+
+    def _is_left_of(self, node: Node, at: int, line: Line) -> bool:
+        """Whether a paragraph opens well to the left of an indented part's key and of all its text."""
+        own = [b for b in self._stream[node.mark.at : at] if isinstance(b, Line)]
+        alike = all((x.page, x.left) == (line.page, line.left) for x in own) and own[0].whole
+        ended = own[-1].text[-1] in ".;。"
+        return alike and ended and line.x0 < min(x.x0 for x in own) - 1.5 * line.style.size
 
     def _is_larger(self, line: Line, node: Node) -> bool:
         return line.style.size > max(node.mark.line.style.size, node.mark.look[1]) + 0.6

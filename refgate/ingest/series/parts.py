@@ -13,7 +13,7 @@ from refgate.ingest.words import listed
 from refgate.ir.profile import Profile
 
 CHOICE = r"(?:\([A-Ha-e1-5]\)|\[[A-H]\]|[A-H]|[①-⑨➀-➄❶-❺])"
-CHOICES = rf"{CHOICE}(?: ?(?:,|and|or|&|/) ?{CHOICE})*"
+CHOICES = rf"{CHOICE}(?: ?(?:(?:, )?(?:and|or)|,|&|/) ?{CHOICE})*"
 LEADING_CHOICE = re.compile(
     rf"({CHOICES})(?:[.):]? ?$|[.):]? (?![a-z=+−-])|(?<=[①-⑨]) ?|(?<=\))(?=[\[(]))"
 )

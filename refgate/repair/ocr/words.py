@@ -48,7 +48,7 @@ def words_of(
     words = []
     for (phrase, said), (foot, pixels) in zip(read, measured, strict=True):
         size = pixels / frame.scale or usual
-        size = round(usual, 1) if abs(size / usual - 1) < SNAP else round(size)
+        size = round(usual, 1) if abs(size / usual - 1) < SNAP else max(round(size), 1)
         baseline = frame.y + (phrase.box[1] + foot) / frame.scale
         tokens, others, at = said.text.split(), said.other.split(), 0
         for n, (token, (x0, x1)) in enumerate(zip(tokens, extents(phrase, tokens), strict=True)):

@@ -11,7 +11,7 @@ from refgate.verifiers.survey import Survey, about
 FEWEST = 8  # siblings that make a rule
 NEARLY_ALL = 0.85
 TYPES = {
-    "a letter": r"\(?[A-Ha-h]\)?(?:(?:, ?| and | or | ?[&/] ?)\(?[A-Ha-h]\)?)*\.?",
+    "a letter": r"\(?[A-Ha-h]\)?(?:(?:,? and |,? or |, ?| ?[&/] ?)\(?[A-Ha-h]\)?)*\.?",
     "a circled number": r"[①-⑨](?:,? ?[①-⑨])*",
     "a choice from 1 to 5": r"\(?[1-5]\)?(?:, ?[1-5])*",
     "an amount of money": r"[$€£¥₩] ?[\d,.]+|[\d,.]+ ?(?:원|€|円)",

@@ -65,7 +65,8 @@ def is_led_to(draft: Draft, keys: dict[int, list[tuple[Word, Draft]]]) -> bool:
     before = [(w, d) for w, d in keys[first.page] if w.x0 < reach and (w is d.key.words[0])]
     before = [(w, d) for w, d in before if d.series == draft.series or w.x0 < first.x0 + size]
     edge = max((word.x0 for word, _ in before), default=0)
-    column = [(word, owner) for word, owner in before if word.x0 > edge - COLUMN * size]
+    start = edge - COLUMN * size if draft.tabular else min(edge - COLUMN * size, first.x0 - size)
+    column = [(word, owner) for word, owner in before if word.x0 > start]
     if draft.value.lossy:  # its key may be centred beside it
         foot = draft.value.regions[0].bbox[3] + size
         if [owner for word, owner in column if first.y0 - size / 2 < word.y0 < foot] == [draft]:

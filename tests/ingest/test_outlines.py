@@ -1,0 +1,75 @@
+"""Provisions at several depths, and the text that closes a list."""
+
+from tests.ingest.test_provisions import DUTIES
+from tests.pages import Sheet
+from tests.results import entry, run, values
+
+
+def outline(*rows):
+    """A row is a heading in bold, or else a line of text."""
+    sheet = Sheet()
+    for n, row in enumerate(rows):
+        sheet.text(72, 70 + 22 * n, row.lstrip("#"), bold=row[0] == "#")
+    return sheet
+
+
+def test_a_clause_is_an_entry_at_whatever_depth_it_has_its_text():
+    result = run(
+        outline(
+            "#1 Purpose",
+            "These rules keep the harbour in order.",
+            "#2 Berths",
+            *(f"2.{n + 1} {duty}" for n, duty in enumerate(DUTIES)),
+            "#3 Lights",
+            DUTIES[2],
+        )
+    )
+    assert list(values(result)) == ["1", "2.1", "2.2", "2.3", "2.4", "2.5", "3"]
+    last = entry(result, "3")
+    assert (last.title.text, last.value.text, last.scope) == ("Lights", DUTIES[2], [])
+    assert not result.review
+
+
+def test_an_article_without_sections_stands_beside_those_that_only_group():
+    rows = ["#Article 1 Name", "The club is called the Harbour Club."]
+    for article in (2, 3):
+        rows.append(f"#Article {article} Duties")
+        for n in (1, 2):
+            rows += [f"#{article}.{n} Duty", DUTIES[n + article - 1]]
+    result = run(outline(*rows))
+    assert list(values(result)) == ["1", "2.1", "2.2", "3.1", "3.2"]
+    assert entry(result, "3.1").scope == ["Article 3 Duties"]
+
+
+def test_label_words_vary_in_accents_and_number_signs():
+    labels = ["Artículo N°1.", "ARTICULO 2.-", "Artículo Nº 3.", "Articulo 4."]
+    sheet = outline(*(f"{label} {duty}" for label, duty in zip(labels, DUTIES, strict=False)))
+    assert values(sheet) == dict(zip("1234", DUTIES, strict=False))
+
+
+def test_the_first_section_is_spelt_out():
+    sheet = outline(f"SECTION 1. {DUTIES[0]}", f"SEC. 2. {DUTIES[1]}", f"SEC. 3. {DUTIES[2]}")
+    assert list(values(sheet)) == ["1", "2", "3"]
+
+
+def test_a_paragraph_after_an_indented_list_closes_the_section():
+    sheet = Sheet()
+    for n in range(3):
+        y = 80 + 110 * n
+        sheet.text(72, y, f"Rule {n + 1}. The holder shall:")
+        sheet.lines(108, y + 18, ["(a) pay the fee;", "(b) keep a log."], pitch=18)
+        sheet.text(72, y + 54, "The office may waive either.")
+    found = values(sheet)
+    assert found["2(b)"] == "keep a log." and found["2"].endswith("waive either.")
+
+
+def test_numbered_statements_need_no_shall():
+    sheet = outline(*(f"3.1.{n} Keep the log of berth {n} up to date." for n in range(1, 21)))
+    assert len(values(sheet)) == 20
+
+
+def test_keys_and_titles_that_stand_again_later_are_contents():
+    titles = [f"R{n} Mooring in zone {n}" for n in range(1, 6)]
+    rows = [row for title, duty in zip(titles, DUTIES, strict=True) for row in (f"#{title}", duty)]
+    result = run(outline(*titles, *rows))
+    assert list(values(result).values()) == DUTIES and not result.review
