@@ -118,7 +118,12 @@ def within_entries(readings: list[Reading], text: Chooser) -> set[Reading]:
         lines = [line for sheet in reading.sheets for line in sheet.table.plain]
         around = [hosts[line.words[-1]] for line in lines if line.words[-1] in hosts]
         if reading.why == GRID:  # after the last entry, it is rather the key to them all
-            around = [node for node in around if node.mark is not node.run.marks[-1]]
+            own = {line.words[0] for line in lines}
+            around = [
+                node
+                for node in around
+                if node.mark is not node.run.marks[-1] and node.mark.line.words[0] not in own
+            ]
         size = sum(node.end - node.start for node in set(around))
         chief = (
             reading.strength > UNSURE and len(reading.records) >= MANY and len(around) > MOST * size

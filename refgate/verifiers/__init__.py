@@ -18,6 +18,7 @@ from refgate.verifiers.meaning.odd_values import odd_values
 from refgate.verifiers.structure.cut_short import cut_short
 from refgate.verifiers.structure.duplicates import duplicate_keys
 from refgate.verifiers.structure.geometry import bad_geometry, shared_words
+from refgate.verifiers.structure.gutters import crossed_gutters
 from refgate.verifiers.structure.missing import missing_parts
 from refgate.verifiers.structure.odd_keys import odd_keys
 from refgate.verifiers.structure.placement import misplaced_parts
@@ -45,6 +46,7 @@ VERIFIERS: list[Callable[[Survey], Iterator[Finding]]] = [
     stray_cells,
     cut_short,
     runs_on,
+    crossed_gutters,
     wrong_scopes,
     text_against_boxes,
     unexplained_ink,

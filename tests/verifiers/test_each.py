@@ -67,6 +67,12 @@ def with_footer(document):
     document.drafts[9].explanation = span([*document.drafts[9].explanation.words, footer])
 
 
+def across_a_gutter(document):
+    words = document.drafts[3].explanation.words
+    beside = Sheet().text(340, words[-1].baseline, "and other words").read()[0].words
+    document.drafts[3].explanation = span([*words, *beside])
+
+
 def in_doubt(document, **changes):
     for name, value in changes.items():
         setattr(document.drafts[3].value.words[0], name, value)
@@ -116,6 +122,7 @@ FAULTS = {
     ),
     "cut_short": (cut, "belongs to no entry"),
     "runs_on": (with_footer, "header or footer"),
+    "crossed_gutters": (across_a_gutter, "may be in another column"),
     "wrong_scopes": (change(scope=lambda *_: ["Part Two"]), "No heading before it"),
     "text_against_boxes": (
         change(value=lambda d, _: replace(d.value, text="B")),

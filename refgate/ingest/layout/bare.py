@@ -37,6 +37,7 @@ def table_rows(
                 len(parted) >= ROWS
                 or (len(parted) == 2 and (wide or ruled))
                 or set_like(first, before)
+                or (len(parted) == 2 and any(starts_like(first, rows[s.start]) for s in taken))
             ):
                 taken.append(with_overflow(parted, channel, rows, taken))
     return sorted(taken, key=lambda stretch: stretch.start)
@@ -81,6 +82,13 @@ def set_like(row: Row, before: Table | None) -> bool:
     return all(
         x0 - 3 <= run.x0 and run.x1 <= x1 + 20
         for run, (x0, x1) in zip(row, before.columns, strict=True)
+    )
+
+
+def starts_like(row: Row, other: Row) -> bool:
+    """Whether the runs of two rows begin at the same places."""
+    return len(row) == len(other) and all(
+        abs(a.x0 - b.x0) < 1 for a, b in zip(row, other, strict=True)
     )
 
 

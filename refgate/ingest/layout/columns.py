@@ -7,8 +7,10 @@ from bisect import bisect_left
 from collections import Counter
 from itertools import pairwise
 
+from refgate.ingest.labels import label_of
 from refgate.ingest.layout.blocks import Line, Table
 from refgate.ingest.layout.channels import Channel, Row, height
+from refgate.ingest.words import words
 from refgate.ir.page import Page
 
 NARROWEST = 8  # font sizes: the narrowest column of a page
@@ -51,6 +53,8 @@ def is_gutter(channel: Channel, rows: list[Row], page: Page, size: float) -> boo
                for share in (1 / 2, 0.36, 0.64) for x in (channel.x1, (channel.x0 + channel.x1) / 2))  # fmt: skip
     aligned = sum(map(channel.parts, zone)) / min(len(left), len(right))
     prose = prose_share(left, size), prose_share(right, size)
+    if even and (cited(left) & cited(right) or (prose[0] >= 0.5 and is_overflow(left, right))):
+        return True
     if in_step(left, right, size) or (aligned > 0.9 and max(prose) < 0.2):
         return False
     if min(prose) >= 0.5 and (even or len(right) >= 8):
@@ -110,6 +114,30 @@ def counts(side: list[Row]) -> int:
     found = [(line, COUNTER.match(line.text)) for line in firsts]
     forms = Counter(re.sub(r"\d+", "0", match[0]) for _, match in found if match)
     return max(forms.values(), default=0)
+
+
+def is_overflow(left: list[Row], right: list[Row]) -> bool:
+    """Whether the right side is the last few lines of a text, at the top of a second column."""
+    lines = [row[-1] for row in right if isinstance(row[-1], Line)]
+    if len(lines) < 2 or len(left) < 4 * len(right) or right[0][0].y0 > left[1][0].y1:
+        return False
+    close = all(b.y0 - a.y1 < 1.5 * b.style.size for a, b in pairwise(lines))
+    return (
+        close and lines[-1].text.endswith(".") and max(len(x.words) for x in lines) >= PROSE_WORDS
+    )
+
+
+def cited(side: list[Row]) -> set[tuple[str, str]]:
+    """The forms of the keys, such as “Rule 4”, that open a text at the side's left edge."""
+    edge = min(row[0].x0 for row in side)
+    lines = [row for row in side if isinstance(row[0], Line) and row[0].x0 < edge + 2]
+    texts = [" ".join(run.text for run in row if isinstance(run, Line)) for row in lines]
+    labels = [(label_of(text[:48]), text) for text in texts]
+    return {
+        (label.prefix, label.shape)
+        for label, text in labels
+        if label and label.word in words("citing") and text.count(" ", label.stop) > 1
+    }
 
 
 def in_step(left: list[Row], right: list[Row], size: float) -> bool:

@@ -87,7 +87,8 @@ def counts_on(sheet: Sheet, last: Sheet) -> bool:
 
 def first_shape(sheet: Sheet) -> str:
     """The class of the first character in the first column."""
-    return "".join(unicodedata.category(line.text[0])[0] for line in sheet.column(0)[:1])
+    first = "".join(line.text.lstrip("-−")[:1] for line in sheet.column(0)[:1])
+    return unicodedata.category(first)[0] if first.isalnum() else first
 
 
 def is_brief(table: Table) -> bool:

@@ -89,6 +89,8 @@ def ask(
         bench, [str(settings.model_url).encode(), json.dumps(body).encode()], most, send
     )
     try:
+        if len(shape.model_fields) == 1 and "text" in shape.model_fields and "{" not in reply:
+            return shape.model_validate({"text": reply.strip() or None})  # a server without schemas
         return shape.model_validate_json(reply.strip().removeprefix("```json").strip("`"))
     except ValidationError:
         raise ToolError(

@@ -10,7 +10,22 @@ from refgate.verifiers.survey import Phrase, Survey, about, regroup
 
 LEADING = 1.45  # font sizes between the baselines of a paragraph, unless the part shows more
 ENDS = tuple('.!?。)]>”’"')
-DANGLING = ("the", "of", "a", "an", "to", "in", "for", "with", "by", "that")
+DANGLING = (
+    "the",
+    "of",
+    "a",
+    "an",
+    "to",
+    "in",
+    "for",
+    "with",
+    "by",
+    "that",
+    "under",
+    "from",
+    "as",
+    "at",
+)
 
 
 def cut_short(survey: Survey) -> Iterator[Finding]:
@@ -32,16 +47,19 @@ def cut_short(survey: Survey) -> Iterator[Finding]:
                     yield about(
                         draft, Code.CUT_SHORT, message, name, also, mend_with=regroup(draft)
                     )
-                elif not span.lossy and is_unfinished(span, finished):
+                elif not span.lossy and is_unfinished(span, finished, name == "value"):
                     message = f"Its {name} ends in mid-sentence."
                     yield about(draft, Code.CUT_SHORT, message, name, mend_with=regroup(draft))
 
 
-def is_unfinished(span: Span, sentences: bool) -> bool:
+def is_unfinished(span: Span, sentences: bool, value: bool) -> bool:
     """Whether the last word is broken, or calls for another where others end their sentences."""
     last = span.words[-1].text
     broken = last[-1] == "-" and len(last) > 3 and (last[-2] == "_" or last[-3:-1].isalpha())
-    return broken or (sentences and len(span.words) > 5 and last in DANGLING)
+    word, (_, _, right, _) = span.words[-1], span.regions[-1].bbox
+    wrapped = value and len(span.words) > 12 and span.words[0].baseline != word.baseline
+    full = wrapped and last.isalpha() and last.islower() and word.x1 > right - word.style.size
+    return broken or (sentences and len(span.words) > 5 and (last in DANGLING or full))
 
 
 def amid(draft: Draft, span: Span, loose: dict[int, list[Phrase]]) -> Phrase | None:

@@ -29,6 +29,14 @@ def broken_sequence(survey: Survey) -> Iterator[Finding]:
         gaps: list[Finding] = []
         if strict and (parent := run[0].parent) and run[0].ordinal == (2,):
             gaps.append(gap(parent, run[0], 1))
+        elif (
+            grid
+            and dense
+            and run[0].ordinal == (2,)
+            and (run[0].series, *run[0].scope, (1,)) not in printed
+        ):
+            gaps.append(gap(run[0], run[0], 1))
+            gaps[0].message, gaps[0].question = "The keys begin with 2.", "Is there an entry 1?"
         for (before, after), how in zip(pairwise(run), steps, strict=True):
             if not strict and (
                 series.kind is not Kind.PROVISIONS or not has_text_between(before, after, survey)

@@ -10,6 +10,7 @@ from refgate.ir.finding import Code, Finding
 from refgate.ir.page import Why, Word
 from refgate.verifiers.survey import KeyLook, Survey, about, phrases, regroup, shape
 
+PAIRS = re.compile(r"(?:\d{1,3}[.)]? [A-E①-⑤](?: |$))+")  # the rest of a row of a grid
 LABEL_WORDS = 3  # a key is among the first words of its line
 
 Place = tuple[int, float, float]
@@ -82,6 +83,8 @@ def key_within(
 ) -> Word | None:
     """The first such word of a part, which is not the key of one of the `inner` entries."""
     key = draft.key.words[0]
+    if span is not draft.value and len(span.text) < 80 and PAIRS.fullmatch(span.text):
+        return span.words[0]
     if draft.tabular:
         left = span.words[0].x0
         for word in span.words:
