@@ -17,8 +17,9 @@ from refgate.ingest.series.choose import OPENING, Chooser
 from refgate.ingest.series.clauses import gather_clauses
 from refgate.ingest.series.drafts import Drafter
 from refgate.ingest.series.extents import Extents
-from refgate.ingest.series.marks import marks_of, runs_of, split_lines
+from refgate.ingest.series.marks import marks_of, runs_of
 from refgate.ingest.series.parts import Labels
+from refgate.ingest.series.splits import split_lines
 from refgate.ingest.series.tree import Node, tree_of
 from refgate.ingest.spans import Joiner
 from refgate.ingest.tables.drafts import add_series, drafts_of

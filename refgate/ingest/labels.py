@@ -11,6 +11,7 @@ from functools import lru_cache
 from refgate.ingest.words import unaccented, words
 from refgate.ir.draft import Ordinal
 
+HEAD = 48  # characters: no label is longer
 HANGUL_ORDER = "가나다라마바사아자차카타파하"
 KANJI = {c: n for n, c in enumerate("〇一二三四五六七八九")} | {"十": 10, "百": 100, "千": 1000}
 ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}

@@ -74,3 +74,17 @@ def test_a_thumbnail_of_the_key_is_set_aside():
     sheet = Sheet().table(72, 100, [70, 70], rows).table(400, 100, [14, 14], rows, 2)
     result = run(sheet)
     assert len(result.approved) == 12 and not result.review
+
+
+def test_the_items_of_an_exercise_stand_in_columns_with_bare_numbers():
+    sheet = Sheet().text(72, 60, "Answer key", 14, bold=True)
+    for exercise in range(3):
+        y = 100 + 60 * exercise
+        sheet.text(72, y, str(exercise + 1), 12, bold=True)
+        for n, word in enumerate(["to sail", "to moor", "are cast", "rowing"]):
+            x = 92 + 110 * (n // 2) + 20 * exercise * (n // 2)
+            sheet.text(x, y + 14 * (n % 2), str(n + 1), bold=True).text(
+                x + 10, y + 14 * (n % 2), word
+            )
+    found = values(sheet)
+    assert (found["2(2)"], found["3(3)"]) == ("to moor", "are cast")

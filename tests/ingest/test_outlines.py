@@ -73,3 +73,18 @@ def test_keys_and_titles_that_stand_again_later_are_contents():
     rows = [row for title, duty in zip(titles, DUTIES, strict=True) for row in (f"#{title}", duty)]
     result = run(outline(*titles, *rows))
     assert list(values(result).values()) == DUTIES and not result.review
+
+
+def test_a_shallow_clause_keeps_its_numbered_paragraphs():
+    rows = ["#1 Berths", "#1.1 Fees"]
+    for n, duty in enumerate(DUTIES, 1):
+        rows += [f"#1.1.{n} Duty", duty]
+    rows += ["#1.2 Committee", *(f"{n}. {DUTIES[n % 5]}" for n in range(1, 10))]
+    found = values(outline(*rows))
+    assert found["1.2(9)"] == DUTIES[4] and "9" not in found
+
+
+def test_a_title_says_that_numbered_headings_are_rules():
+    rows = [x for n in range(1, 7) for x in (f"#{n} Organe", "Der Vorstand leitet den Verein.")]
+    assert len(values(outline("#Satzung des Hafenvereins", *rows))) == 6
+    assert not values(outline("#Bericht des Hafenvereins", *rows))

@@ -15,7 +15,7 @@ from refgate.ingest.read.likeness import ink_of, likeness, outline
 from refgate.ir.page import Doubt
 from refgate.ir.source import Glyph
 
-BOLD = re.compile(r"bold|black|heavy|demi|-medi(ital)?$|-bd|cmbx|sfbx|-b$", re.I)
+BOLD = re.compile(r"bold|black|heavy|demi|-medi(ital)?$|-bd|-hv|-blk|cmbx|sfbx|-b$", re.I)
 ITALIC = re.compile(r"ital|obli|-it$|cmti|cmmi|sfti", re.I)
 BUILT_UP = re.compile(r"cmex|lmex|mathex|txex|pxex", re.I)  # pieces of tall brackets and sums
 DINGBATS = re.compile(r"dings|dingbats", re.I)

@@ -21,6 +21,7 @@ from refgate.ir.region import Region
 
 LOOK_BACK = 60  # blocks in which to look for the heading above a run
 OPENING = 12  # lines at the start of a document that say what it is
+TITLE_LINES = 5
 NAMES = {Kind.ANSWERS: "questions", Kind.PROVISIONS: "provisions", Kind.CODES: "codes"}
 
 
@@ -133,7 +134,19 @@ class Chooser:
             bodies = [body_of(node, self.stream) for node in run]
             brief = [n for n, body in zip(run, bodies, strict=True) if body and len(body) <= 3]
             echoed = sum(map(self.is_echoed, brief)) / len(run) if 2 * len(brief) > len(run) else 0
-            cases.append(Case(run, bodies, headings, context, share, len(nodes), headlike, echoed))
+            cases.append(
+                Case(
+                    run,
+                    bodies,
+                    headings,
+                    context,
+                    share,
+                    len(nodes),
+                    headlike,
+                    self.is_rulebook,
+                    echoed,
+                )
+            )
         return cases
 
     def verdicts(self, nodes: list[Node]) -> list[tuple[Case, Verdict]]:
@@ -158,6 +171,13 @@ class Chooser:
             if any(each.strength == SURE and len(case.nodes) >= MANY for case, each in apart):
                 return listings + apart
         return [*listings, (whole, verdict)]
+
+    @property
+    def is_rulebook(self) -> bool:
+        """Whether a heading at the very start calls the document rules."""
+        lines = [b for b in self.stream[:TITLE_LINES] if isinstance(b, Line) and len(b.words) < 12]
+        titles = [x.text for x in lines if x.page == lines[0].page and is_heading(x, self.body)]
+        return any(map(pattern("rule_context").search, titles))
 
     def is_echoed(self, node: Node) -> bool:
         """Whether its key and title open a later line too, as those in a table of contents do."""

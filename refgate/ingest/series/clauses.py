@@ -58,6 +58,8 @@ def gather(members: list[Node], homes: dict[Node, Series], chooser: Chooser) -> 
             chooser.entries[homes.pop(node)].remove(node)
         if node.mark.at >= end:
             chooser.extents.trim(node)
+            for part in [each for each in node.walk() if each in homes and each not in own]:
+                chooser.entries[homes.pop(part)].remove(part)
             chooser.entries.setdefault(series, []).append(node)
             homes[node], end = series, node.end
     series.keys = [chooser.key_box(node) for node in chooser.entries[series]]
@@ -72,15 +74,17 @@ def is_clause(node: Node, chooser: Chooser) -> bool:
     blocks = chooser.stream[node.mark.at + alone : min([node.end, *below])]
     lines = [b for b in blocks if isinstance(b, Line) and not is_heading(b, chooser.body)]
     if below:
-        return bool(pattern("normative").search(text_of(lines)))
+        return bool(pattern("normative").search(text_of(lines)) or (chooser.is_rulebook and lines))
     return any(len(line.words) > 1 and not line.table for line in lines)
 
 
 def shelters(node: Node, homes: dict[Node, Series], own: set[Node], chooser: Chooser) -> bool:
-    """Whether entries of another kind stand under the heading."""
-    return any(each in homes and each not in own for each in node.walk()) or any(
-        not isinstance(block, Line) for block in chooser.stream[node.start : node.end]
-    )
+    """Whether entries stand under the heading that are more than its numbered paragraphs."""
+    inner = [each for each in node.walk() if each in homes and each not in own]
+    return any(
+        each.label.prefix or each.label.is_compound or homes[each].kind is not Kind.PROVISIONS
+        for each in inner
+    ) or any(not isinstance(block, Line) for block in chooser.stream[node.start : node.end])
 
 
 def judged(
@@ -88,11 +92,16 @@ def judged(
 ) -> Series | None:
     """A series for clauses that were not taken for rules depth by depth, if together they are."""
     stream = chooser.stream
-    others = sum(n.end - n.start for n, s in homes.items() if n not in own and s.strength > UNSURE)
+    inside = own | {part for node in clauses for part in node.walk()}
+    others = sum(
+        n.end - n.start for n, s in homes.items() if n not in inside and s.strength > UNSURE
+    )
     others += sum(len(block.plain) for block in stream if not isinstance(block, Line))
     if others > COVERED * len(stream) or chooser.found.profile.key_pattern:
         return None
     share = len({at for node in clauses for at in range(node.start, node.end)}) / len(stream)
     bodies = [body_of(node, stream) for node in clauses]
-    verdict = judge_outline(Case(clauses, bodies, [], False, share, len(clauses), 1))
+    verdict = judge_outline(
+        Case(clauses, bodies, [], False, share, len(clauses), 1, chooser.is_rulebook)
+    )
     return chooser.record([(verdict, clauses)]) if verdict else None

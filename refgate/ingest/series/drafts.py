@@ -63,7 +63,8 @@ class Drafter:
         bodies = [text for text, _, _ in margins]
         self.found.set_aside(Why.LABEL, [line for _, _, others in margins for line in others])
         points = {node: lines for node, (_, lines, _) in zip(nodes, margins, strict=True) if lines}
-        names = recurring_names(bodies) if top else frozenset()
+        clauses = [b for n, b in zip(nodes, bodies, strict=True) if top or n.label.is_compound]
+        names = recurring_names(clauses)
         leading = answers and lead_with_choices(bodies, 0.7)
         bracket = top and not nodes[0].label.key.isascii()
         plain = not answers and (bool(nodes[0].label.prefix) or nodes[0].mark.look[0])
@@ -76,7 +77,8 @@ class Drafter:
             if leading or parted or not (top or node.label.is_compound or node.label.prefix):
                 title, marks, rest = [], [], body  # noqa: PLW2901
             own = len(rest) if answers else before_clauses(node, rest)
-            parts = by_labels(rest[:own], self.labels, names, answers)
+            named = names if top or node.label.is_compound else frozenset()
+            parts = by_labels(rest[:own], self.labels, named, answers)
             parts.value += rest[own:]
             parts.title = title
             if node in points:
@@ -126,7 +128,11 @@ class Drafter:
         if self.series.kind is Kind.ANSWERS:
             lasts = {child.run: child.label.ordinal for child in children}
             whole = [run for run in lists if lasts[run] == (sizes[run],)]  # none stands in mid-line
-            lists = [run for run in whole if firsts[run].label.shape in ("a", "i")]
+            lists = [
+                run
+                for run in whole
+                if firsts[run].label.shape in ("a", "i") or not firsts[run].mark.line.whole
+            ]
         return [
             child
             for child in children

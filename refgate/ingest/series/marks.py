@@ -8,18 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from refgate.ingest.labels import Label, Step, label_of, step
+from refgate.ingest.labels import HEAD, Label, Step, label_of, step
 from refgate.ingest.layout.blocks import Block, Line
 from refgate.ingest.series.parts import CHOICES
-from refgate.ingest.spans import present
+from refgate.ingest.series.splits import stands_out
 from refgate.ingest.words import words
 
-HEAD = 48  # characters: no label is longer
 OPEN_RUNS = 4  # of one form; older ones are over
 SMALL_GAP = 4  # plain numbers that skip more than this do not belong together
-SHORT_ANSWER = 24  # characters between two keys on one line
-RUN_IN_TITLE = re.compile(r" ?(?:[(（【][^()]{2,60}[)）】] ?|[A-Z][^.()]{2,70}\.[—–-] ?|[—–] ?)?")
-AFTER_TITLE = re.compile(r"\.— ?(?=\([1a]\) \w)")  # the end of a title that wrapped
 CARRIES_ON = re.compile(r" ?(?:[,;]|(?:and|or|of|through|to|in|is|are|shall|및|또는|부터|내지)\s)")
 QUICK = re.compile(f" ?{CHOICES}")
 ENDED = re.compile(r"[.:;!?。>\])—]$|[;,] (?:and|or)$")
@@ -57,60 +53,6 @@ class Run:
     family: tuple[object, ...] = ()
 
 
-def split_lines(stream: list[Block]) -> list[Block]:
-    """The stream with each key at the start of a line, where a line holds several."""
-    result: list[Block] = []
-    for block in stream:
-        if isinstance(block, Line) and (label := label_of(block.text[:HEAD])):
-            result += in_a_row(block, label) or nested(block, label)
-        elif isinstance(block, Line) and (dash := AFTER_TITLE.search(block.text)):
-            result += present(*block.cut(dash.end()))
-        else:
-            result.append(block)
-    return result
-
-
-def in_a_row(line: Line, label: Label) -> list[Line]:
-    """1. ③ 2. ① 3. ④"""
-    if label.shape != "9" or not (label.marks or label.prefix):
-        return []
-    cuts, last, start = [], label, 0
-    for space in re.finditer(r" (?=\D{0,3}\d)", line.text):
-        at, room = space.end(), space.start() - start - last.stop
-        if room > SHORT_ANSWER:
-            return []
-        found = label_of(line.text[at : at + HEAD]) if room > 0 else None
-        if found and found.form == label.form and step(last.ordinal, found.ordinal) is Step.NEXT:
-            cuts.append(at)
-            last, start = found, at
-    pieces: list[Line] = []
-    rest: Line | None = line
-    for at in reversed(cuts):
-        rest, piece = rest.cut(at) if rest else (None, None)
-        pieces = present(piece) + pieces
-    return present(rest) + pieces if cuts else []
-
-
-def nested(line: Line, label: Label) -> list[Line]:
-    """제3조(목적) ① …, or 4. (a) (i) …"""
-    title = RUN_IN_TITLE.match(line.text, label.stop)
-    for at in dict.fromkeys(
-        (label.stop + line.text.startswith(" ", label.stop), title and title.end())
-    ):
-        inner = label_of(line.text[at : at + HEAD]) if at else None
-        if at and inner and inner.ordinal == (1,) and not inner.prefix and inner.form != label.form:
-            listed = (
-                inner.marks in ("()", ")")
-                or inner.shape == "①"
-                or inner.marks + inner.shape == ".a"
-            )
-            head, tail = line.cut(at)
-            if listed and head and tail and len(tail.text) > inner.stop:
-                head.beside = line.beside
-                return [head, *nested(tail, inner)]
-    return [line]
-
-
 def marks_of(stream: list[Block]) -> list[Mark]:
     """Every line that begins like a key."""
     marks = []
@@ -121,9 +63,13 @@ def marks_of(stream: list[Block]) -> list[Mark]:
             continue
         if label.is_compound and label.key[0].islower():
             continue  # a name in a program
+        before = stream[at - 1]
+        if isinstance(before, Line) and before.text[-1].islower() and not line.opens:
+            if CARRIES_ON.match(line.text, label.stop):
+                continue  # in mid-sentence, even if it is the very next key
         word = line.words[min(line.text.count(" ", 0, label.start), len(line.words) - 1)]
         look = (word.style.bold, round(max(word.style.size, line.words[0].style.size)))
-        marks.append(Mark(at, line, label, look, weight_of(line, label, stream[at - 1])))
+        marks.append(Mark(at, line, label, look, weight_of(line, label, before)))
     letters_or_romans(marks)
     abbreviations(marks)
     return marks
@@ -132,7 +78,8 @@ def marks_of(stream: list[Block]) -> list[Mark]:
 def weight_of(line: Line, label: Label, before: Block) -> int:
     """How much a label stands out from a number that happens to begin a line."""
     rest = line.text[label.stop :]
-    if CARRIES_ON.match(rest) and (label.prefix or not label.marks):
+    set_off = len(line.words) > 1 and line.opens and not label.prefix and stands_out(line)
+    if CARRIES_ON.match(rest) and (label.prefix or not label.marks) and not set_off:
         return 0
     first = line.words[0]
     after = line.words[min(line.text.count(" ", 0, label.stop) + 1, len(line.words) - 1)]
@@ -143,6 +90,8 @@ def weight_of(line: Line, label: Label, before: Block) -> int:
     if not (label.marks or label.prefix or label.is_compound or label.shape == "①"):
         if not rest and not line.whole:
             return 2  # the first of its parts follows on its line
+        if set_off and not tabbed:
+            return 1
         return 2 * (tabbed or (first.style.bold and line.opens)) if rest or first.style.bold else 0
     if not label.marks and rest[1:2].islower() and not (tabbed or stressed or label.shape == "①"):
         return 0

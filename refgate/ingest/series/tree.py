@@ -73,7 +73,8 @@ def ends(
 ) -> bool:
     """Whether a mark of another run ends the node, rather than standing inside it."""
     mine, theirs = mark.label, node.label
-    if extends(mine, theirs):
+    shares_line = mark.at == node.mark.at + 1 and len(node.mark.line.text) == theirs.stop
+    if extends(mine, theirs) or (shares_line and not node.mark.line.whole):
         return False
     if mine.is_compound and mine.form[:2] == theirs.form[:2] and mark.look == node.mark.look:
         return True

@@ -31,6 +31,7 @@ SOME = 0.35
 DOMINANT = 0.4  # of the document's lines
 DUTY = 600  # characters: rules state a duty more often than once in so many
 MINOR = 0.1
+TITLED = "Its keys number most of a document that calls itself rules."
 YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b|https?://|\bdoi\b|\bISO\b|\bRFC\b")
 CITED = re.compile(r"\b[A-Z]\. ?[A-Z]|et al|pp\. ?\d|\bvol\b|Press|Journal|Proc", re.I)
 
@@ -55,6 +56,7 @@ class Case:
     share: float  # of the document's lines that its whole family covers
     peers: int  # the number of keys in its whole family
     headlike: float  # the share of its key lines that are set as headings
+    rule_context: bool = False  # the document's title calls it rules
     echoed: float = 0  # the share of its keys that stand again later, with the same title
 
     @cached_property
@@ -203,6 +205,8 @@ def provisions(case: Case, labels: Labels) -> Verdict | None:
         if case.share >= DOMINANT or (brief < 0.8 and count >= MANY):
             kind = Kind.CODES if brief >= MOST else Kind.PROVISIONS
             return Verdict(kind, LIKELY, "Its keys are identifiers of one shape, in order.")
+    if case.rule_context and case.share >= DOMINANT and count >= 5 and brief < SOME:
+        return Verdict(Kind.PROVISIONS, LIKELY, TITLED)
     if label.shape.count("9") > 1 and count >= 2 * MANY and case.headlike < MINOR:
         if exact >= MOST * count and case.rate(is_statement) >= 0.8:
             return Verdict(Kind.PROVISIONS, LIKELY, "Its statements are numbered for citing.")
@@ -214,7 +218,11 @@ def provisions(case: Case, labels: Labels) -> Verdict | None:
 
 def judge_outline(case: Case) -> Verdict | None:
     """The verdict on the clauses of an outline, if they may be rules."""
-    if len(case.nodes) < MANY or case.share < DOMINANT or case.normative < SOME / 2:
+    if len(case.nodes) < MANY or case.share < DOMINANT:
+        return None
+    if case.rule_context:
+        return Verdict(Kind.PROVISIONS, LIKELY, TITLED)
+    if case.normative < SOME / 2:
         return None
     if case.normative >= SOME and case.is_dense:
         return Verdict(Kind.PROVISIONS, LIKELY, "Its clauses say what shall or must be done.")

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from refgate.ingest.labels import label_of
 from refgate.ingest.layout.blocks import Block, Line, Table
-from refgate.ingest.series.marks import in_a_row
+from refgate.ingest.series.splits import in_a_row
 from refgate.ingest.tables.grids import across
 from refgate.ingest.tables.header import Sheet, sheet_of, squeezed
 from refgate.ingest.tables.parts import join_part_columns
