@@ -12,7 +12,7 @@ from refgate.ingest.layout.blocks import Block, Line
 from refgate.ingest.series.extents import Extents
 from refgate.ingest.series.parts import Labels
 from refgate.ingest.series.tree import Node, extends, rank_of
-from refgate.ingest.series.verdicts import MANY, Case, Verdict, judge, listing, text_of
+from refgate.ingest.series.verdicts import MANY, Case, Verdict, by_majority, judge, listing, text_of
 from refgate.ingest.spans import present
 from refgate.ingest.words import pattern, words
 from refgate.ir.draft import Kind, Series
@@ -153,7 +153,7 @@ class Chooser:
         """Distinct keys are one series however often they restart, unless that spoils sure runs."""
         cases, label = self.cases(nodes), nodes[0].label
         if not (label.prefix or label.is_compound) or len(cases) == 1:
-            return [(case, judge(case, self.labels)) for case in cases]
+            return by_majority([(case, judge(case, self.labels)) for case in cases])
         listings = [(c, found) for c in cases if len(c.nodes) > 1 and (found := listing(c))]
         rest = [case for case in cases if not any(case is each for each, _ in listings)]
         if not rest:

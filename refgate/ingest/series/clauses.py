@@ -9,7 +9,7 @@ from refgate.ingest.headings import is_heading
 from refgate.ingest.layout.blocks import Line
 from refgate.ingest.series.choose import Chooser, body_of
 from refgate.ingest.series.tree import Node, extends, rank_of
-from refgate.ingest.series.verdicts import Case, judge_outline, text_of
+from refgate.ingest.series.verdicts import FEW, Case, is_listing, judge_outline, text_of
 from refgate.ingest.words import pattern
 from refgate.ir.draft import Kind, Series
 
@@ -75,16 +75,17 @@ def is_clause(node: Node, chooser: Chooser) -> bool:
     lines = [b for b in blocks if isinstance(b, Line) and not is_heading(b, chooser.body)]
     if below:
         return bool(pattern("normative").search(text_of(lines)) or (chooser.is_rulebook and lines))
-    return any(len(line.words) > 1 and not line.table for line in lines)
+    return any(len(line.words) > 1 and not line.table for line in lines) and not is_listing(lines)
 
 
 def shelters(node: Node, homes: dict[Node, Series], own: set[Node], chooser: Chooser) -> bool:
     """Whether entries stand under the heading that are more than its numbered paragraphs."""
     inner = [each for each in node.walk() if each in homes and each not in own]
-    return any(
-        each.label.prefix or each.label.is_compound or homes[each].kind is not Kind.PROVISIONS
-        for each in inner
-    ) or any(not isinstance(block, Line) for block in chooser.stream[node.start : node.end])
+    return (
+        any(each.label.prefix or homes[each].kind is not Kind.PROVISIONS for each in inner)
+        or sum(each.label.is_compound for each in inner) >= FEW
+        or any(not isinstance(block, Line) for block in chooser.stream[node.start : node.end])
+    )
 
 
 def judged(

@@ -21,6 +21,7 @@ from refgate.ingest.series.parts import (
 from refgate.ingest.series.points import points_edge, without_points
 from refgate.ingest.series.titles import titles_of, without_separator
 from refgate.ingest.series.tree import Node, extends
+from refgate.ingest.series.verdicts import is_brief, is_listing
 from refgate.ingest.spans import between, present
 from refgate.ingest.words import words
 from refgate.ir.draft import Draft, Kind, Series, Span
@@ -88,6 +89,8 @@ class Drafter:
             if top:
                 parts.explanation += [x for line in self.lines(node) for x in line.beside]
             draft = self.made[node] = self.draft(node, parts, top)
+            if not answers and body and is_brief(body) and is_listing(body):
+                self.found.doubt(draft, None, "It ends like a line of a table of contents.", body)
             if answers and not stated:
                 self.found.unstated.add(draft)
             if not (answers and (stated or parts.explanation)):

@@ -111,6 +111,33 @@ def judge(case: Case, labels: Labels) -> Verdict:
     return found or undecided(case, len(case.nodes))
 
 
+def by_majority(judged: list[tuple[Case, Verdict]]) -> list[tuple[Case, Verdict]]:
+    """Runs of rules that are set alike share a fate: a few differ from the rest only by chance."""
+
+    def size(test: Callable[[Verdict], bool]) -> int:
+        return sum(len(case.nodes) for case, verdict in judged if test(verdict))
+
+    rules = [v for _, v in judged if v.kind is Kind.PROVISIONS and v.strength > UNSURE]
+    accepted, total = size(rules.__contains__), size(lambda verdict: verdict.aside is Why.LIST)
+    if not rules or total == accepted:
+        return judged
+    if accepted < total / 4 and (unsure := [v for _, v in judged if v.strength == UNSURE]):
+        return [(case, unsure[0] if verdict in rules else verdict) for case, verdict in judged]
+    if accepted < MOST * total:
+        return judged
+    return [
+        (case, rules[0] if is_undecided(verdict) and case.rate(is_statement) >= MOST else verdict)
+        for case, verdict in judged
+    ]
+
+
+def is_undecided(verdict: Verdict) -> bool:
+    """Whether nothing spoke for the run or against it."""
+    return (
+        verdict.kind is Kind.PROVISIONS and verdict.strength <= UNSURE and verdict.aside is Why.LIST
+    )
+
+
 def is_brief(lines: list[Line]) -> bool:
     """Whether a body is a title and no more."""
     return len(lines) <= 2 and lines[-1].text[-1] not in ".;。"
@@ -128,7 +155,8 @@ def listing(case: Case) -> Verdict | None:
     heading = case.headings[-1] if case.headings else ""
     numbers = page_numbers(case)
     rising = sum(a <= b for a, b in pairwise(numbers)) >= 0.85 * (len(numbers) - 1)
-    if case.rate(is_listing) >= MOST and rising:
+    worded = case.rate(lambda lines: sum(map(str.isalpha, text_of(lines[:2]))) > 3)
+    if case.rate(is_listing) >= MOST and rising and worded >= MOST:
         return Verdict(Kind.PROVISIONS, 0, "Each key leads to a page number.", Why.CONTENTS)
     if case.echoed >= MOST and len(case.nodes) >= FEW and case.share < SOME:
         return Verdict(Kind.PROVISIONS, 0, "Its keys and titles stand again later.", Why.CONTENTS)

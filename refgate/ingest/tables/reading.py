@@ -21,6 +21,7 @@ from refgate.ir.draft import Kind
 
 UNEXPLAINED = "No column is clearly a key beside a value."
 GRID = "Keys count upward, each beside an answer."
+PARAGRAPH = 80  # characters
 FEW, MANY = 3, 8  # records
 
 
@@ -183,6 +184,13 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
         ):
             roles.kind = Kind.ANSWERS
             return (SURE if answer_context else LIKELY), GRID
+    numbered = evidence.keyed is Keyed.LABELS and not evidence.identifiers and evidence.exact > 0.4
+    if (
+        numbered
+        and not (table.ruled or plan.headed)
+        and sum(map(len, values)) > PARAGRAPH * len(values)
+    ):
+        return 0, ""  # paragraphs with their numbers in the margin
     if evidence.closed and sum(bool(YEAR.search(text)) for text in values) >= 0.7 * len(values):
         return 0, ""  # a bibliography
     if (
@@ -214,13 +222,14 @@ def weigh(reading: Reading, values: list[str], answer_context: bool) -> tuple[fl
     if is_contents(reading):
         return 0, "Its rows lead to page numbers."
     first = plan.leads or evidence.keyed is Keyed.RUN_IN
-    coded = plan.headed or (first and evidence.keyed is not Keyed.WORDS)
+    symbols = evidence.identifiers and roles.named and count >= MANY
+    coded = plan.headed or (first and (evidence.keyed is not Keyed.WORDS or symbols))
     if coded and (ordered or evidence.identifiers) and count >= FEW and (wordy or roles.named):
         if roles.kind is Kind.PROVISIONS:
             return SURE, "Its keys count upward beside what shall or must be done."
         if evidence.identifiers and ordered and table.ruled:
             return LIKELY, "Its keys are identifiers of one shape, in order."
-        if roles.named or plan.headed:
+        if plan.headed or (roles.named and (evidence.identifiers or count > FEW + 1)):
             return LIKELY, "Its keys are codes, and a header names a column."
         if count >= MANY and (
             evidence.identifiers or evidence.exact < 0.95 or roles.explanation is not None

@@ -14,7 +14,7 @@ PROSE = 2  # words on each side
 def crossed_gutters(survey: Survey) -> Iterator[Finding]:
     """Lines of prose that leap over white in mid-page, to where other lines begin."""
     for draft, name, span in survey.parts:
-        if draft.tabular or span.lossy or len(span.words) < 4 * PROSE:
+        if draft.tabular or span.lossy or name in draft.fields or len(span.words) < 4 * PROSE:
             continue
         leaps = [
             n + 1

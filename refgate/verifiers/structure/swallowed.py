@@ -105,7 +105,7 @@ def key_within(
     for line in phrases(span.words):
         for n, word in enumerate(line[:LABEL_WORDS]):
             numbers = re.findall(r"\d{1,9}", word.text)
-            if numbers and int(numbers[-1]) in lacking and shape(word.text) in look.shapes:
+            if numbers and int(numbers[-1]) in lacking and shape(word.text) == shape(key.text):
                 alike = word.style[:3] in look.styles and (n or word is not span.words[0])
                 fresh = len(numbers) == 1 or word.text.rstrip(".:") not in known
                 if (
