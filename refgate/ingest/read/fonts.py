@@ -78,6 +78,9 @@ class Font:
             return Reading(unicodedata.normalize("NFKC", text))
         if glyph < 0:  # a further character of a ligature
             return Reading("" if is_unreadable(text) else text)
+        if self._is_type3() and self._hangs(text, glyph):
+            self.built_up = True
+            return Reading("⎪")
         if is_unreadable(text):
             if ink_of(self.handle.m_internal, glyph) is None and not self._is_type3():
                 return Reading(" ")
@@ -109,6 +112,17 @@ class Font:
         rivals = digits if text.isdigit() else ascii_letters
         best = max((likeness(shape, c) or 0 for c in rivals if not are_alike(text, c)), default=0)
         return best > max(CLEARLY, own + 0.12) and not (self.italic and text.isalpha())
+
+    def _hangs(self, text: str, glyph: int) -> bool:
+        """Whether it is a piece of a tall bracket: slim, and hung from the baseline.
+
+        A bitmap font has no name to tell by, and gives such pieces the codes of digits.
+        """
+        if not (text.isalnum() or is_unreadable(text)) or text in "1Ifijlrt":
+            return False
+        box = mupdf.fz_bound_glyph(self.handle, glyph, mupdf.FzMatrix())
+        height = box.y1 - box.y0
+        return bool(height > 2.2 * (box.x1 - box.x0) and box.y1 < 0.15 * height)
 
     def _is_type3(self) -> bool:
         return bool(mupdf.ll_fz_font_t3_procs(self.handle.m_internal))
