@@ -1,6 +1,6 @@
 """The OpenAI-compatible client against a real model that takes pictures.
 
-    transformers serve HuggingFaceTB/SmolVLM-256M-Instruct --host 127.0.0.1 --port 8000
+    transformers serve HuggingFaceTB/SmolVLM-256M-Instruct --dtype float32 --host 127.0.0.1 --port 8000
     python -m benchmarks.real_model http://127.0.0.1:8000/v1 HuggingFaceTB/SmolVLM-256M-Instruct
 
 In each case one answer is in doubt: between two readings, one of them right, or in its grouping.
