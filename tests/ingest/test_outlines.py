@@ -9,7 +9,7 @@ def outline(*rows):
     """A row is a heading in bold, or else a line of text."""
     sheet = Sheet()
     for n, row in enumerate(rows):
-        sheet.text(72, 70 + 22 * n, row.lstrip("#"), bold=row[0] == "#")
+        sheet.text(72, 70 + 16 * n, row.lstrip("#"), bold=row[0] == "#")
     return sheet
 
 
@@ -88,3 +88,15 @@ def test_a_title_says_that_numbered_headings_are_rules():
     rows = [x for n in range(1, 7) for x in (f"#{n} Organe", "Der Vorstand leitet den Verein.")]
     assert len(values(outline("#Satzung des Hafenvereins", *rows))) == 6
     assert not values(outline("#Bericht des Hafenvereins", *rows))
+
+
+def test_the_last_line_of_the_contents_does_not_hold_the_body():
+    annexes = [f"{part}.{n} Form {n}" for part in ("I", "II") for n in range(1, 4)]
+    rows = [*annexes, "#1 Berths"]
+    for chapter in (1, 2):
+        rows += [x for n, duty in enumerate(DUTIES, 1) for x in (f"#{chapter}.{n} Duty", duty)]
+        rows += ["#2 Fees"] * (chapter == 1)
+    rows += [x for annex in annexes for x in (annex, "The office has copies of it.")]
+    entries = {entry.key.text: entry for entry in run(outline(*rows)).approved}
+    assert entries["1.2"].value.text == DUTIES[1] and entries["1.2"].scope[-1] == "1 Berths"
+    assert not any("Form" in heading for heading in entries["1.2"].scope)

@@ -80,7 +80,10 @@ def ends(
         return True
     others = places[node.run]
     following = bisect_right(others, mark.at)
-    resumes = following < len(others)
+    # A run that starts over, as it does after its table of contents, does not hold what is between.
+    resumes = following < len(others) and not (
+        following > 1 and node.run.marks[following].label.key == node.run.marks[0].label.key
+    )
     rank = prominence(mark, node.mark)
     if resumes and others[following] > places[run][-1]:  # the whole run fits inside the node
         return rank > 1 and not (mine.word == "section" and len(run.marks) > 1)
