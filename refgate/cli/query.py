@@ -127,7 +127,10 @@ def diff(
             text = entry.value.text[:70] if entry and entry.value and not change.words else ""
             say(f"{change.status:11}{keys}{' (unsure)' * change.unsure}  {text}")
             for before, after in change.words:
-                say(f"             “{before}” → “{after}”")
+                edit = f"“{before}” → “{after}”"
+                if not (before and after):
+                    edit = f"+ “{after}”" if after else f"− “{before}”"
+                say(f"             {edit}")
     say(
         ", ".join(f"{count:,} {status.replace('_', ' ')}" for status, count in counts.most_common())
     )

@@ -14,7 +14,7 @@ from refgate.ir.page import PICTURE, Doubt
 LONGEST = 110  # characters in one line of a heading
 LARGER = 1.08  # times the size of the text
 DEEPEST = 6  # headings in one scope; a cover page can hold many more
-BULLETS = "•·◦"
+NO_HEADINGS = "•·◦©"  # begin so, unless it is an ornament on both sides
 SENTENCE_END = re.compile(r"[a-z다)][.,;]$")
 WORDY = re.compile(r"[^\W\d_]{2}|[가-힣\u4e00-\u9fff]")
 
@@ -34,9 +34,11 @@ def is_heading(line: Line, body: float) -> bool:
         return False
     if any(word.doubt == Doubt.UNSUPPORTED for word in line.words):
         return False  # it may be dirt; if it told namesakes apart, they go to review
+    if text[0] in NO_HEADINGS and text[-1] != text[0]:
+        return False
     if style.size > LARGER * body and not line.words[0].turn:
         return not SENTENCE_END.search(text) or len(line.words) < 6
-    if text[0] in BULLETS or (line.continued and len(line.words) > 7):
+    if text[0] in NO_HEADINGS or (line.continued and len(line.words) > 7):
         return False
     if not line.opens or SENTENCE_END.search(text) or text[0].islower() or line.words[0].turn:
         return False
@@ -80,7 +82,8 @@ class Outline:
     def add(self, lines: list[Line], look: object = None) -> None:
         """A heading ends those of its own level and below, but none that it directly follows."""
         style = lines[0].style
-        heading = Heading(lines, look or (style.size, style.bold, style.color), style.size)
+        plain = (style.size, style.bold, style.color)
+        heading = Heading(lines, look or plain, style.size)
         cut = len(self.stack) - self.fresh
         older, newer = self.stack[:cut], self.stack[cut:]
         if newer and not look and newer[-1].look == heading.look and not lines[0].opens:
@@ -91,6 +94,8 @@ class Outline:
         looks = [each.look for each in older]
         if heading.look in looks:
             del older[looks.index(heading.look) :]
+        elif plain in looks and older[looks.index(plain)].lines[0].page < lines[0].page - 1:
+            del older[looks.index(plain) :]  # the first chapter ends a preface that is set like it
         while older and older[-1].size < heading.size:
             older.pop()
         self.stack, self.fresh = [*older, *newer, heading], len(newer) + 1

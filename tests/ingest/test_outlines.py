@@ -100,3 +100,15 @@ def test_the_last_line_of_the_contents_does_not_hold_the_body():
     entries = {entry.key.text: entry for entry in run(outline(*rows)).approved}
     assert entries["1.2"].value.text == DUTIES[1] and entries["1.2"].scope[-1] == "1 Berths"
     assert not any("Form" in heading for heading in entries["1.2"].scope)
+
+
+def test_a_preface_and_a_copyright_line_are_in_no_scope():
+    sheet = Sheet().text(72, 70, "© The Harbour Office", 16).text(72, 100, "Preface", 14, bold=True)
+    for text in ("The harbour was built long ago.", "It has grown since."):
+        sheet.text(72, 130, text).new_page()
+    for chapter, title in enumerate(("Berths", "Fees"), 1):
+        top = 200 * chapter
+        sheet.text(72, top, f"Chapter {chapter} {title}", 14, bold=True)
+        rules = [f"{chapter}.{n} {duty}" for n, duty in enumerate(DUTIES, 1)]
+        sheet.lines(72, top + 30, rules, pitch=24)
+    assert entry(run(sheet), "1.2").scope == ["Chapter 1 Berths"]
