@@ -1,5 +1,6 @@
 """The command line. Each command loads what it needs when it runs, so that --help is instant."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -56,6 +57,8 @@ for command in (
 
 def main() -> None:
     """Run a command. A request that cannot be met ends with its cause and status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except RefgateError as error:

@@ -23,6 +23,7 @@ HEADERS = {
 KEYLIKE = re.compile(
     r"(?:q(?:uestion)?|문항|문제)? ?\.?\d{1,4}[.번]?(?: ?\(?[a-z]{1,4}\)?){0,2}|[a-z]{1,4}-?\d[\w.-]*"
 )
+SUMMARY = re.compile(r"(?i)(?:(?:grand |sub)?total|average|합계|소계|총점|평균):?")
 MOST_ROWS, MOST_COLUMNS, MOST_UNPACKED_MB = 100_000, 2_000, 300
 TITLE_ROWS = 20
 
@@ -86,7 +87,9 @@ def gathered(
             if any(text for text, _ in row[len(header) :])
             else None
         )
-        person = " ".join(row[n][0] for n in people).strip() or None
+        if SUMMARY.fullmatch(next(text for text, _ in row if text)):
+            continue
+        person = unicodedata.normalize("NFC", " ".join(row[n][0] for n in people).strip()) or None
         seen[person or ""] += 1
         if keys and (not person or seen[person] > 1):
             person = f"{person or ''} (row {number})".strip()

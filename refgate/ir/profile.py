@@ -65,7 +65,7 @@ class Profile(BaseModel):
         """All that the profile says about a series; a later rule wins over an earlier one."""
         said: dict[str, object] = {"match": series}
         for rule in self.series:
-            if rule.match == series:
+            if rule.match.casefold() == series.casefold():
                 said |= rule.model_dump(exclude_none=True)
         return SeriesRule.model_validate(said)
 

@@ -189,3 +189,10 @@ def test_two_forms_are_a_question_and_confirmations_last_until_the_reference_cha
     assert list(json.loads(cli("eval", "--json")[1])["fates"].values()) == ["review"] * 3
     cli("review", "answer", grading.results[0].reference.id, "--text", "B")
     assert [each.stale for each in grader.stored(grading.id).results] == [True, False, False]
+
+
+def test_a_total_row_is_no_person_and_a_name_is_one_however_composed(library, tmp_path):
+    rows = "Name,Question,Answer\nZo\u00eb,1,B\nZoe\u0308,2,D\nTotal,3,\n"
+    (tmp_path / "a.csv").write_bytes(rows.encode())
+    graded = refgate.Library(library).grade(tmp_path / "a.csv", document="answer-key.pdf")
+    assert [given.person for given in graded.input.answers] == ["Zo\u00eb"] * 2

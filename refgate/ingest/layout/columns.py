@@ -136,7 +136,9 @@ def cited(side: list[Row]) -> set[tuple[str, str]]:
     return {
         (label.prefix, label.shape)
         for label, text in labels
-        if label and label.word in words("citing") and text.count(" ", label.stop) > 1
+        if label
+        and label.word in words("citing") | words("asking")
+        and text.count(" ", label.stop) > 1
     }
 
 
@@ -171,5 +173,19 @@ def section_break(channel: Channel, rows: list[Row], size: float) -> int | None:
                 rows[after]
             )
             if resumes and line.y0 - above > size / 2 and not COUNTER.match(line.text):
-                return n
+                if not counts_on(rows[channel.start : n], rows[n : channel.end], channel):
+                    return n
     return None
+
+
+def counts_on(above: list[Row], below: list[Row], channel: Channel) -> bool:
+    """Whether the cited keys on the left go on below, where those on the right are far ahead."""
+
+    def numbers(rows: list[Row], left: bool) -> list[int]:
+        sides = ([b for b in row if (b.x1 <= channel.x0) == left] for row in rows)
+        labels = (label_of(x[0].text[:48]) for x in sides if x and isinstance(x[0], Line))
+        firsts = (x.ordinal[0] for x in labels if x and x.word in words("citing"))
+        return [first for first in firsts if isinstance(first, int)]
+
+    before, beside, after = numbers(above, True), numbers(above, False), numbers(below, True)
+    return bool(before and beside and after) and before[-1] + 1 == after[0] < beside[0]

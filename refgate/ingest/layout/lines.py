@@ -113,6 +113,8 @@ def placed(lines: Sequence[Line], left: float, right: float) -> None:
     for above, below in pairwise(lines):
         if abs(above.x0 - below.x0) < 0.5 and abs(above.x1 - below.x1) > above.style.size:
             above.flush = below.flush = True
+    for line, neighbour in (*pairwise(lines), *pairwise(lines[::-1])):
+        neighbour.flush |= abs(line.x0 - neighbour.x0) < 0.5 and not line.centred
     pitches = [(b.baseline - a.baseline) / (b.style.size or 1) for a, b in pairwise(lines)]
     wrapped = [overflows(a, b, right) for a, b in pairwise(lines)]
     usual = sorted(p for p, wraps in zip(pitches, wrapped, strict=True) if wraps and p > 0.9)

@@ -94,7 +94,7 @@ def by_labels(lines: list[Line], labels: Labels, names: frozenset[str], answers:
         text, rest = line.text, line
         starts = (line.opens or line.words[0].style.bold or not n) and not text[0].islower()
         starts = starts or text[0] in "[【" or line.indent > (line.right - line.left) / 2
-        if answers and into is not outer and into and (line.opens or is_choice(into)):
+        if answers and into is not outer and into and ends_answer(into, line):
             into = outer  # an answer is one paragraph
         found = None
         if (found := labels.explanation.match(text)) and (starts or ":" in found[0]):
@@ -121,6 +121,12 @@ def by_labels(lines: list[Line], labels: Labels, names: frozenset[str], answers:
         else:
             into.append(rest)
     return parts
+
+
+def ends_answer(answer: list[Line], line: Line) -> bool:
+    """Whether the line is no longer part of the answer, even if the one before it is full."""
+    numbered = len(answer) == 1 and re.fullmatch("[1-5]", answer[0].text)
+    return line.opens or is_choice(answer) or bool(numbered and line.words[0].text.istitle())
 
 
 def new_value(parts: Parts) -> list[Line]:
