@@ -48,9 +48,10 @@ class Decision(BaseModel):
     def summary(self) -> str:
         """The answer in a few words."""
         texts = ", ".join(f"{name} “{edit.text}”" for name, edit in self.edits.items() if edit.text)
-        said = texts or {"accept": "accepted", "reject": "not an entry"}.get(
-            self.action, self.action
-        )
+        options = self.item.options if self.item and self.rule else []
+        picked = next((f"“{each.label}”" for each in options if each.rule == self.rule), "")
+        plain = {"accept": "accepted", "reject": "not an entry"}.get(self.action, self.action)
+        said = texts or picked or plain
         return f"{said} ({self.who}, {self.at[:10]})"
 
 

@@ -112,3 +112,21 @@ def test_a_preface_and_a_copyright_line_are_in_no_scope():
         rules = [f"{chapter}.{n} {duty}" for n, duty in enumerate(DUTIES, 1)]
         sheet.lines(72, top + 30, rules, pitch=24)
     assert entry(run(sheet), "1.2").scope == ["Chapter 1 Berths"]
+
+
+def test_a_heading_that_may_end_an_entry_is_offered_as_its_end():
+    rows = [x for n, duty in enumerate(DUTIES, 1) for x in (f"#Rule {n} Duty", duty)]
+    result = run(outline(*rows, "#Glossary", "A berth is a place at the quay."))
+    assert [option.text for item in result.review for option in item.options] == [DUTIES[4]]
+
+
+def test_a_run_in_item_is_continued_before_an_older_stray_one():
+    rows = ["Rule 1. The master shall pay the fee named in section 4", "(a) of the Harbour Act."]
+    rows += [
+        f"Rule 2. (a) {DUTIES[0]}",
+        f"(b) {DUTIES[1]}",
+        f"(c) {DUTIES[2]}",
+        f"Rule 3. {DUTIES[3]}",
+    ]
+    found = values(outline(*rows))
+    assert [found[f"2({letter})"] for letter in "abc"] == DUTIES[:3]

@@ -22,9 +22,10 @@ from refgate.ingest.series.points import points_edge, without_points
 from refgate.ingest.series.titles import titles_of, without_separator
 from refgate.ingest.series.tree import Node, extends
 from refgate.ingest.series.verdicts import is_brief, is_listing
-from refgate.ingest.spans import between, present
+from refgate.ingest.spans import as_lines, between, present
 from refgate.ingest.words import words
 from refgate.ir.draft import Draft, Kind, Series, Span
+from refgate.ir.finding import Option
 from refgate.ir.page import Why
 
 ORNAMENT = re.compile(r"([^\w\s\ufffc]|_)(?: ?\1)+")
@@ -173,7 +174,17 @@ class Drafter:
             assert isinstance(line, Line)
             part = holder(draft, line) if node.doubt_at < node.end else last_part(draft)
             self.found.doubt(draft, part, node.doubt, [node.mark.line, line])
+            self.found.doubts[-1].options = self.shortened(draft, part, line)
         return draft
+
+    def shortened(self, draft: Draft, part: str | None, line: Line) -> list[Option]:
+        """The answer that ends a part before one of its lines."""
+        span = dict(draft.parts()).get(part or "")
+        if not span or line.words[0] not in span.words[1:]:
+            return []
+        short = self.span(as_lines(span.words[: span.words.index(line.words[0])]))
+        label = f"It ends before “{line.text}”"
+        return [Option(id="a", label=label, text=short.text)] if short else []
 
     def span(self, lines: list[Line], lossy: bool = False) -> Span | None:
         """A table inside a text is more than a line of text can carry."""

@@ -101,7 +101,8 @@ class Extents:
     def _is_like_a_key(self, node: Node, line: Line) -> bool:
         key = node.mark.line
         level = line.style.size >= key.style.size and line.style.bold >= node.mark.look[0]
-        return level and line.space > 0.4 and (line.centred or line.indent <= key.indent + 1)
+        spaced = line.space > 0.4 or (line.style == key.style and abs(line.space - key.space) < 0.1)
+        return level and spaced and (line.centred or line.indent <= key.indent + 1)
 
     def _leads_on(self, at: int, end: int) -> bool:
         """Whether only headings stand between here and the next mark or table."""

@@ -136,8 +136,12 @@ def runs_of(marks: list[Mark]) -> list[Run]:
     live: dict[tuple[str, str, str], list[Run]] = defaultdict(list)
     for mark in marks:
         rivals = live[mark.label.form]
-        fits = [(fit(run, mark), n) for n, run in enumerate(rivals)]
-        (quality, _), n = max(fits, default=((0, 0), 0))
+        fits = [  # a key that is run in has no indent to go by
+            (quality, aligned or not run.marks[-1].line.whole, n)
+            for n, run in enumerate(rivals)
+            for quality, aligned in [fit(run, mark)]
+        ]
+        quality, _, n = max(fits, default=(0, False, 0))
         if quality:
             run = rivals[n]
             if run.marks[-1].label.ordinal == mark.label.ordinal and is_decoy(run, mark):
