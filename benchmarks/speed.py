@@ -57,7 +57,7 @@ print(spent / pages)
 
 
 def measured(call):
-    """The greater of CPU and wall time, the wall time, and the peak memory of all processes in MB."""
+    """The greater of CPU and wall time, wall time, peak memory in MB, and the writer's CPU time."""
     start, used, peak = time.perf_counter(), {}, 0
     with psutil.Popen(call, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
@@ -67,13 +67,14 @@ def measured(call):
                 peak = max(peak, sum(each.memory_info().rss for each in family))
             time.sleep(0.02)
     wall = time.perf_counter() - start
-    return max(wall, sum(used.values())), wall, peak / 2**20
+    return max(wall, sum(used.values())), wall, peak / 2**20, used.get(process.pid, 0)
 
 
 def side_by_side(folder, scratch, others):
     files = sorted(folder.glob("*.pdf"))
     pages = sum(pymupdf.open(file).page_count for file in files)
-    spent, wall, peak = measured(command(folder, scratch / "one", "--jobs", "1"))
+    spent, wall, peak, writer = measured(command(folder, scratch / "one", "--jobs", "1"))
+    print(f"the writer: {1000 * writer / pages:.2f} ms a page")
     print(
         f"refgate: {1000 * spent / pages:.1f} ms a page over {pages} pages, peak {peak:.0f} MB",
         flush=True,
@@ -108,9 +109,11 @@ def scaling(scratch):
         data = sheet.data(deflate=True)
         for n in range(documents):
             (folder / f"{n}.pdf").write_bytes(data + b"%% %d\n" % n)
-        spent, _, peak = measured(command(folder, folder / "library", "--jobs", "1"))
+        spent, _, peak, writer = measured(command(folder, folder / "library", "--jobs", "1"))
         print(
-            f"{documents} documents of {pages} pages: {spent:.1f} s, peak {peak:.0f} MB", flush=True
+            f"{documents} documents of {pages} pages: {spent:.1f} s, peak {peak:.0f} MB, "
+            f"writer {writer:.1f} s",
+            flush=True,
         )
 
 

@@ -95,6 +95,9 @@ def sequel(draft: Draft, span: Span, loose: dict[int, list[Phrase]]) -> Phrase |
     stressed = last.style.bold or span.text.isupper()
     titular = stressed and 1 < len(span.words) < 10 and last.text.isalpha() and not draft.tabular
     faces = {word.style[:3] for word in tail}
+    key = draft.key.words
+    own_cell = draft.tabular and not 0 <= first.x0 - key[-1].x1 < size  # or else it is run in
+    left = box[0] if own_cell else min(box[0], key[0].x0)
     for phrase in loose.get(last.page, ()):
         word, end = phrase.words[0], phrase.words[-1]
         if (
@@ -112,7 +115,6 @@ def sequel(draft: Draft, span: Span, loose: dict[int, list[Phrase]]) -> Phrase |
             titular or any(w.style[:3] in faces for w in phrase.words)
         ):
             continue
-        left = min(box[0], draft.key.words[0].x0 if not draft.tabular else box[0])
         within = left - 2.5 * size < word.x0 < max(box[2], box[0] + 4 * size)
         if within and 0 < drop < (reach if span.text.endswith(ENDS) else 2.6 * size):
             return phrase
