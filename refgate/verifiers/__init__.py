@@ -19,12 +19,14 @@ from refgate.verifiers.structure.cut_short import cut_short
 from refgate.verifiers.structure.duplicates import duplicate_keys
 from refgate.verifiers.structure.geometry import bad_geometry, shared_words
 from refgate.verifiers.structure.gutters import crossed_gutters
+from refgate.verifiers.structure.listings import listed_pages
 from refgate.verifiers.structure.missing import missing_parts
 from refgate.verifiers.structure.odd_keys import odd_keys
 from refgate.verifiers.structure.placement import misplaced_parts
 from refgate.verifiers.structure.runs_on import runs_on
 from refgate.verifiers.structure.scope import wrong_scopes
 from refgate.verifiers.structure.sequence import broken_sequence
+from refgate.verifiers.structure.shifted_rows import shifted_rows
 from refgate.verifiers.structure.stray_cells import stray_cells
 from refgate.verifiers.structure.swallowed import swallowed_keys, swallowed_labels
 from refgate.verifiers.structure.unaccounted import unaccounted_words
@@ -44,6 +46,8 @@ VERIFIERS: list[Callable[[Survey], Iterator[Finding]]] = [
     swallowed_keys,
     swallowed_labels,
     stray_cells,
+    shifted_rows,
+    listed_pages,
     cut_short,
     runs_on,
     crossed_gutters,

@@ -116,6 +116,8 @@ FAULTS = {
     "misplaced_parts": (swapped, "nearer to another key"),
     "swallowed_keys": (merged, "looks like a key of its own"),
     "swallowed_labels": (None, "as entries do"),
+    "shifted_rows": (None, "may be the first of"),
+    "listed_pages": (None, "end in page numbers"),
     "stray_cells": (
         change(fields=lambda d, _: {"column_3": d.explanation}),
         "the other rows have nothing",
@@ -170,6 +172,25 @@ def test_a_line_that_opens_with_the_label_word_is_reported():
         sheet.text(72, 100 + 30 * n, f"Article {key}", bold=True)
         sheet.text(sheet.end + 4, 100 + 30 * n, "The holder shall keep a log of each voyage.")
     assert FAULTS["swallowed_labels"][1] in messages(sheet)
+
+
+def test_a_line_that_slipped_into_the_row_above_is_reported():
+    sheet = Sheet().text(72, 60, "Answers", 16, bold=True)
+    for n in range(10):
+        sheet.text(72, 100 + 40 * n, f"{n + 1}.").text(92, 100 + 40 * n + 6 * (n == 4), "14 metres")
+    assert FAULTS["shifted_rows"][1] in messages(sheet)
+    texts = [f"Pay the fee for zone {n} at the office" for n in range(8)]
+    texts[4] = "before noon on the day."
+    rows = [["Code", "Description"], *([f"B-10{n}", text] for n, text in enumerate(texts))]
+    found = messages(Sheet().table(72, 100, [70, 300], rows))
+    assert "The last line of B-103 may be the first of B-104." in found
+
+
+def test_a_piece_of_the_contents_is_reported():
+    def listed(document):
+        document.drafts[3].value = span(printed(document, Why.PROSE, "Fees 12 4.1 Berths 13"))
+
+    assert FAULTS["listed_pages"][1] in messages(solutions(), listed)
 
 
 def test_a_scanned_page_is_listed_and_a_blank_picture_is_not():

@@ -1,0 +1,71 @@
+"""A value begins where its row does, even if its key stands at the row's middle."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from refgate.ir.draft import Draft, Span
+from refgate.ir.finding import Code, Finding
+from refgate.ir.page import Why
+from refgate.ir.part import Origin
+from refgate.verifiers.survey import Phrase, Survey, about, regroup
+
+MOST = 0.7  # of a series' values
+HALF_A_LINE = (0.4, 0.75)  # font sizes
+
+
+def shifted_rows(survey: Survey) -> Iterator[Finding]:
+    """A sentence that runs from row to row, or a value that lacks its upper lines."""
+    loose: dict[int, list[Phrase]] = defaultdict(list)
+    for phrase in survey.loose:
+        if phrase.why is not Why.HEADING:
+            loose[phrase.words[0].page].append(phrase)
+    for drafts in survey.families.values():
+        valued = [(draft, draft.value) for draft in drafts if draft.value]
+        sentences = sum(value.text[:1].isupper() for _, value in valued) >= MOST * len(valued)
+        doubts = {}
+        for draft, value in valued:
+            if draft.tabular and (top := line_above(draft, value, loose[value.words[0].page])):
+                doubts[draft.id] = f"“{top.text[:40]}” stands just above it, and is in no entry."
+        for (above, upper), (below, lower) in pairwise(valued):
+            if (
+                (sentences and runs_through(upper, lower))
+                if below.tabular
+                else is_halved(below, lower)
+            ):
+                why = f"The last line of {above.key.text} may be the first of {below.key.text}."
+                doubts |= {above.id: why, below.id: why}
+        for draft in drafts:
+            if draft.id in doubts:
+                message, tool = doubts[draft.id], regroup(draft)
+                yield about(draft, Code.UNCLEAR_BOUNDARY, message, "value", mend_with=tool)
+
+
+def runs_through(upper: Span, lower: Span) -> bool:
+    """Whether one text stops in mid-sentence, and the next takes it up."""
+    last, first = upper.words[-1].text, lower.words[0].text
+    return len(upper.words) > 5 and all(x.isalpha() and x.islower() for x in (last, first))
+
+
+def is_halved(draft: Draft, value: Span) -> bool:
+    """Whether the key stands between two lines, of which the value has only the lower."""
+    key = draft.key.words[-1]
+    near = (w for w in value.words[:12] if w.x0 > key.x1 and w.page == key.page)
+    size, (low, high) = key.style.size, HALF_A_LINE
+    drops = [(w.baseline - key.baseline) / size for w in near if w.style.size >= size > 0]
+    exact = key.origin is not Origin.OCR
+    return exact and any(low < drop < high for drop in drops) and min(drops) > -low
+
+
+def line_above(draft: Draft, value: Span, loose: list[Phrase]) -> Phrase | None:
+    """A loose line that is set like a cell's text, directly above it."""
+    first = value.words[0]
+    size = first.style.size
+    if draft.key.words[-1].x1 > first.x0 - size or len(value.words) <= 5:
+        return None
+    for phrase in loose:
+        word = phrase.words[0]
+        over = size < first.baseline - word.baseline < 2 * size
+        if over and abs(word.x0 - first.x0) < 1 and word.style == first.style:
+            return phrase
+    return None
